@@ -1,0 +1,115 @@
+"""The process in which scripts run, one at a time. It is started by its path and imports nothing of FlowAI.
+
+It reads a request (a line of JSON), writes an empty line to say it has it, then writes the reply (a line of JSON).
+It leaves when its input closes, which is also how it learns that its parent has died.
+"""
+
+import json
+import os
+import re
+import resource
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+CPU_SECONDS = 1
+MEMORY_MB = 32
+MAX_OUTPUT_MIB = 2
+_ADDRESS_SPACE_BYTES = 384 << 20
+_MAX_MESSAGE_CHARS = 500
+
+# Stack traces give the prelude, `eval` and the script the same file name. Starting far down tells the script's apart.
+_LINES_ABOVE = 1000
+_CALL_SITE = re.compile(r"\(<input>:(\d{1,9}):\d+\)")
+_PARSE_SITE = re.compile(r"at <input>:(\d{1,9})")
+# JSON.stringify escapes a surrogate only when it is alone.
+_LONE_SURROGATE = re.compile(r"(?<!\\)((?:\\\\)*+)\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
+_LIST_OF_STRINGS = re.compile(r'\[(?:"(?:[^"\\]++|\\.)*+",?)*+\]')
+_OUT_OF_MEMORY = re.compile(r"InternalError: (out of memory|string too long)|RangeError: string too long")
+_THROWS_NULL = re.compile(r"\b(throw|reject)[\s(]*null\b")
+
+
+def enclose(source: str) -> str:
+    """The code that evaluates to the script's function."""
+    return "\n" * _LINES_ABOVE + "(function (ctx) {" + source + "\n})"
+
+
+def main(packages: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    # A script's dates read the same on every server.
+    os.environ["TZ"] = "UTC"
+    time.tzset()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE_BYTES, _ADDRESS_SPACE_BYTES))
+    sys.path.append(packages)
+    import quickjs
+
+    prelude = quickjs.Context().compile(Path(__file__).with_name("prelude.js").read_text())
+    for request in sys.stdin.buffer:
+        _write(b"")
+        # The kernel ends this process when the time is up. QuickJS's own limit misses a long sort or regex.
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+        try:
+            report = _execute(quickjs.Context(), prelude, request.decode())
+        except quickjs.JSException as error:  # too little memory for the prelude, or a thrown value that throws
+            report = "threw\n" + json.dumps(str(error).partition("\n")[0], ensure_ascii=False) + '\n""'
+        except MemoryError:
+            report = 'threw\n"InternalError: out of memory"\n""'
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        _write(_reply(report, request))
+
+
+def _write(line: bytes) -> None:
+    sys.stdout.buffer.write(line + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _execute(context: Any, prelude: bytes, request: str) -> str:
+    context.set_memory_limit(MEMORY_MB << 20)
+    finish = context.eval_bytecode(prelude)(request)
+    while context.execute_pending_job():
+        pass
+    # Room to write the report when the script has left its memory full.
+    context.set_memory_limit(2 * MEMORY_MB << 20)
+    return finish()
+
+
+def _reply(report: str, request: bytes) -> bytes:
+    if "\\ud" in report:
+        report = _LONE_SURROGATE.sub("\\1\ufffd", report)
+    state, *lines = report.split("\n")
+    if state != "done":
+        message, stack = map(json.loads, lines)
+        return _failure(message, stack, _CALL_SITE if state == "threw" else _PARSE_SITE, json.loads(request)["code"])
+    variables = ",".join(f"{name}:{_stored(value)}" for name, value in zip(lines[1::2], lines[2::2], strict=True))
+    reply = f'{{"returned":{lines[0]},"variables":{{{variables}}}}}'.encode()
+    return reply if len(reply) <= MAX_OUTPUT_MIB << 20 else b'{"failure":"scriptTooLarge"}'
+
+
+def _stored(value: str) -> str:
+    """The JSON of a variable, from the JSON of the value that the script gave it."""
+    if value.startswith('"') or value == "null" or _LIST_OF_STRINGS.fullmatch(value):
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _failure(message: str, stack: str, site: re.Pattern[str], code: str) -> bytes:
+    lines = (int(number) - _LINES_ABOVE for number in site.findall(stack))
+    # An unclosed brace is noticed on the line that closes the function, which the author did not write.
+    last_line = max(1, code.removesuffix("})").rstrip().count("\n") + 1 - _LINES_ABOVE)
+    line = next((min(line, last_line) for line in lines if line > 0), None)
+    # With no memory left even for an error, QuickJS throws null.
+    out_of_memory = _OUT_OF_MEMORY.match(message) or (message == "null" and not _THROWS_NULL.search(code))
+    if len(message) > _MAX_MESSAGE_CHARS:
+        message = message[:_MAX_MESSAGE_CHARS] + "…"
+    failure = "scriptMemory" if out_of_memory else "scriptError"
+    return json.dumps({"failure": failure, "message": message, "line": line}).encode()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
