@@ -6,8 +6,8 @@ from flowai.engine.values.locales import conventions
 from flowai.engine.values.text import compose, fold, trim
 
 _LONGEST_EMAIL = 254
-_MAILBOX_WORD = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]++"
-_DOMAIN_LABEL = r"[^\W_]++(?:-++[^\W_]++)*+"
+_MAILBOX_WORD = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_DOMAIN_LABEL = r"[^\W_]+(?:-+[^\W_]+)*"
 _EMAIL = re.compile(rf"{_MAILBOX_WORD}(?:\.{_MAILBOX_WORD})*@(?:{_DOMAIN_LABEL}\.)+(?:[^\W\d_]{{2,}}|xn--[a-z0-9-]+)")
 
 _PHONE = re.compile(r"\(?(?P<plus>\+?)[0-9 ()./-]{4,40}")

@@ -71,10 +71,10 @@ def compare(comparison: Comparison, source: str, values: Sequence[str], locale: 
         return bool(trim(source))
     if comparison == "matches":
         return any(search(pattern, source) for pattern in values if pattern)
-    if comparison in _ORDERINGS:
-        pairs = (_comparable(source, value, locale) for value in values)
-        return any(_ORDERINGS[comparison](*pair) for pair in pairs if pair)
     folded = fold(source)
+    if comparison in _ORDERINGS:
+        pairs = (_comparable(folded, fold(value), locale) for value in values)
+        return any(_ORDERINGS[comparison](*pair) for pair in pairs if pair)
     # An unset variable renders empty, and every text contains the empty one.
     return any(_LIKENESSES[comparison](folded, value) for value in map(fold, values) if value)
 

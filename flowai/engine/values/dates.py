@@ -31,7 +31,7 @@ def read_date(text: str, locale: str) -> str | None:
 
 
 def comparable_dates(left: str, right: str) -> tuple[date, date] | None:
-    """Two ISO dates, cut to what both state: the day, the time on the clock, or the instant."""
+    """Two folded ISO dates, cut to what both state: the day, the time on the clock, or the instant."""
     first, second = _read_iso(left), _read_iso(right)
     if first is None or second is None:
         return None
@@ -42,8 +42,8 @@ def comparable_dates(left: str, right: str) -> tuple[date, date] | None:
     return first.replace(tzinfo=None), second.replace(tzinfo=None)
 
 
-def _read_iso(text: str) -> date | None:
-    iso = _ISO_DATE.fullmatch(fold(text))
+def _read_iso(folded: str) -> date | None:
+    iso = _ISO_DATE.fullmatch(folded)
     if not iso:
         return None
     try:

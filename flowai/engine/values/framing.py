@@ -27,12 +27,12 @@ ANY_FRAME = _ANY_MARKER + _ANY_CHARACTER + _ANY_MARKER
 # RE2's syntax, as far as it takes to tell where each part of a valid pattern ends.
 _CHARACTER = r"(?:\\x\{\w+\}|\\x..|\\[0-7]{1,3}|\\.|.)"
 _NAMED_SET = r"(?:\\[pP]\{[^}]*\}|\\[pP].|\\[dDsSwW])"
-_CLASS_ITEM = rf"(?>\[:\^?[a-z]+:\]|{_NAMED_SET}|{_CHARACTER}(?:-(?!\]){_CHARACTER})?)"
+_CLASS_ITEM = rf"(?:\[:\^?[a-z]+:\]|{_NAMED_SET}|{_CHARACTER}(?:-(?!\]){_CHARACTER})?)"
 _COUNT = "(?:0|[1-9][0-9]{0,8})"
 _PART = re.compile(
     rf"""
       \\Q (?P<quoted>.*?) (?:\\E|\Z)
-    | \[ (?P<negated>\^?+) (?P<items>{_CLASS_ITEM}+?) \]
+    | \[ (?P<negated>\^?) (?P<items>{_CLASS_ITEM}+?) \]
     | (?P<structure> \(\?P?<[^>]*> | \(\?[imsU-]*[:)] | \{{{_COUNT}(?:,{_COUNT}?)?\}} | \\[AzbB] | [()|*+?^$] )
     | {_NAMED_SET} | {_CHARACTER}
     """,

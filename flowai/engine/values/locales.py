@@ -16,6 +16,7 @@ class Conventions:
     decimal_mark: str
     group_mark: str
     upper_group_size: int  # India's 12,34,567 has groups of two above the thousands
+    currency_signs: frozenset[str]  # folded
     date_order: str  # "dmy", "mdy", "ymd"...
     region: str
 
@@ -28,6 +29,7 @@ def conventions(locale: str) -> Conventions:
         decimal_mark=get_decimal_symbol(known),
         group_mark=fold(get_group_symbol(known)) or " ",
         upper_group_size=known.decimal_formats[None].grouping[1],
+        currency_signs=frozenset(map(fold, [*known.currency_symbols.values(), "US$", "R$", "BRL", "EUR", "USD"])),
         date_order="".join(dict.fromkeys(date_fields)),
         region=known.territory or _likely_region(known),
     )

@@ -15,27 +15,31 @@ _PLAIN_DECIMAL = re.compile(r"-?[0-9]++(?:\.[0-9]++)?")
 
 def read_number(text: str, locale: str) -> str | None:
     """The canonical form (`-1234.5`) of a number in the locale's writing, with or without a currency sign."""
-    amount = _AMOUNT.fullmatch(fold(text))
+    return _read_folded(fold(text), locale)
+
+
+def comparable_number(folded: str, locale: str) -> Decimal | None:
+    """Reads the canonical form first, then the locale's, then any plain decimal that an API may have sent."""
+    plain = folded if _PLAIN_DECIMAL.fullmatch(folded) else None
+    # No canonical fraction ends in zero, which leaves a Brazilian's "1.500" to the locale.
+    number = plain if plain and not plain.endswith("0") else _read_folded(folded, locale) or plain
+    return None if number is None else Decimal(number)
+
+
+def _read_folded(folded: str, locale: str) -> str | None:
+    amount = _AMOUNT.fullmatch(folded)
     if not amount:
         return None
-    sign = _sign(amount["before"].replace(" ", ""), amount["after"].strip())
-    parts = _whole_and_fraction(amount["figure"], conventions(locale))
+    written = conventions(locale)
+    sign = _sign(amount["before"].replace(" ", ""), amount["after"].strip(), written)
+    parts = _whole_and_fraction(amount["figure"], written)
     if sign is None or parts is None or not any(parts):
         return None
     magnitude = f"{parts[0].lstrip('0') or '0'}.{parts[1]}".rstrip("0").removesuffix(".")
     return magnitude if magnitude == "0" else sign + magnitude
 
 
-def comparable_number(text: str, locale: str) -> Decimal | None:
-    """Reads the canonical form first, then the locale's, then any plain decimal that an API may have sent."""
-    text = fold(text)
-    plain = text if _PLAIN_DECIMAL.fullmatch(text) else None
-    # No canonical fraction ends in zero, which leaves a Brazilian's "1.500" to the locale.
-    number = plain if plain and not plain.endswith("0") else read_number(text, locale) or plain
-    return None if number is None else Decimal(number)
-
-
-def _sign(before: str, after: str) -> str | None:
+def _sign(before: str, after: str, written: Conventions) -> str | None:
     """The minus, if any. None if what surrounds the figure is more than one sign and one currency."""
     if before.startswith(("-", "+")):
         sign, before = before[0], before[1:]
@@ -44,14 +48,13 @@ def _sign(before: str, after: str) -> str | None:
     else:
         sign = ""
     currency = before or after
-    if (before and after) or (currency and not _is_currency_sign(currency)):
+    if (before and after) or (currency and not _is_currency_sign(currency, written)):
         return None
     return sign.removeprefix("+")
 
 
-def _is_currency_sign(text: str) -> bool:
-    # Only the dollar takes letters (R$, US$, MX$), and never a lone "k", which is a thousand.
-    return bool(re.fullmatch(r"(?!k\$)[a-z]{1,3}\$", text)) or (len(text) == 1 and unicodedata.category(text) == "Sc")
+def _is_currency_sign(text: str, written: Conventions) -> bool:
+    return text in written.currency_signs or (len(text) == 1 and unicodedata.category(text) == "Sc")
 
 
 def _whole_and_fraction(figure: str, written: Conventions) -> tuple[str, str] | None:
