@@ -1,0 +1,62 @@
+"""What a run wants done, beside the messages it sends. Whoever commits the run sees to them, in order."""
+
+from typing import Any, Literal
+
+from flowai.engine.messages import Record
+from flowai.engine.session import Phase, Value
+
+
+class _Effect(Record, tag_field="effect", tag=True):
+    pass
+
+
+class OpenTicket(_Effect, kw_only=True):
+    ticket_id: str
+    kind: Literal["human", "ai"]
+    queue_id: str | None = None
+    priority: int = 0
+    tags: list[str] = []
+    error_id: str | None = None
+
+
+class CloseTicket(_Effect, kw_only=True):
+    ticket_id: str
+    reason: str
+
+
+class UpdateContact(_Effect, kw_only=True):
+    name: str | None = None
+    email: str | None = None
+    context: dict[str, Value] = {}
+
+
+class TrackEvent(_Effect, kw_only=True):
+    flow_id: str
+    block_id: str
+    category: str
+    action: str
+    extras: dict[str, Any] = {}
+
+
+class RecordError(_Effect, kw_only=True):
+    error_id: str
+    flow_id: str
+    flow_version_id: str | None
+    block_id: str
+    phase: Phase
+    kind: str
+    message: str
+    action_index: int | None = None
+    action_type: str = ""
+    action_id: str = ""
+    line: int | None = None
+    http_status: int | None = None
+    http_response: str = ""
+
+
+class ResolveError(_Effect, kw_only=True):
+    error_id: str
+    resolution: str
+
+
+Effect = OpenTicket | CloseTicket | UpdateContact | TrackEvent | RecordError | ResolveError

@@ -1,0 +1,99 @@
+"""Everything that can happen to a session. A late event names what it is about, and does nothing once that is past."""
+
+from typing import Any
+
+from flowai.engine.messages import Inbound, Record, Sender
+from flowai.engine.session import Profile, Value
+
+
+class JumpTarget(Record, kw_only=True):
+    flow_id: str | None = None
+    block_id: str | None = None
+
+
+class BaseEvent(Record, tag_field="kind", tag=lambda name: name[0].lower() + name[1:], kw_only=True):
+    id: str
+    at: int
+
+
+class MessageReceived(BaseEvent, kw_only=True):
+    channel_id: int
+    sender: Sender
+    message: Inbound
+
+
+class TimerDue(BaseEvent):
+    """`at` is the session's `timerAt` when it was armed."""
+
+
+class TicketQueued(BaseEvent, kw_only=True):
+    ticket_id: str
+    queue_id: str
+
+
+class HumanSessionEnded(BaseEvent, kw_only=True):
+    ticket_id: str
+    ticket: dict[str, Any] = {}
+    jump_target: JumpTarget | None = None
+
+
+class AgentSessionEnded(BaseEvent, kw_only=True):
+    ticket_id: str
+    end_reason: str
+    summary: str = ""
+    jump_target: JumpTarget | None = None
+
+
+class Unfreeze(BaseEvent, kw_only=True):
+    """Without a target, retries the step that failed."""
+
+    error_id: str
+    target: JumpTarget | None = None
+    variables: dict[str, Value] = {}
+
+
+class EditVariables(BaseEvent, kw_only=True):
+    variables: dict[str, Value]
+
+
+class ContactEdited(BaseEvent, kw_only=True):
+    name: str
+    profile: Profile
+
+
+class Redirect(BaseEvent, kw_only=True):
+    target: JumpTarget
+    execute_on_entry: bool = True
+
+
+class EndSession(BaseEvent, kw_only=True):
+    error_id: str | None = None
+    """Set to end the session only if it is still frozen by this error."""
+
+
+class RunCrashed(BaseEvent):
+    """Stands in for an event that FlowAI itself could not handle, so that the contact still reaches a person."""
+
+
+class ContactUnreachable(BaseEvent, kw_only=True):
+    reason: str
+    """`windowClosed` or `undeliverable`."""
+    refused_at: int
+    ticket_id: str | None = None
+    message_created_at: int
+
+
+Event = (
+    MessageReceived
+    | TimerDue
+    | TicketQueued
+    | HumanSessionEnded
+    | AgentSessionEnded
+    | Unfreeze
+    | EditVariables
+    | ContactEdited
+    | Redirect
+    | EndSession
+    | RunCrashed
+    | ContactUnreachable
+)

@@ -1,0 +1,149 @@
+"""The live state of one conversation, as it is stored at `session:{sessionId}`."""
+
+from typing import Any, Literal
+
+from flowai.engine.errors import FlowError
+from flowai.engine.limits import MAX_VARIABLES_CHARS
+from flowai.engine.messages import Option, Record
+from flowai.engine.wording import Phrase
+
+Mode = Literal["flow", "human", "agent"]
+Phase = Literal["inputActions", "content", "outputActions", "outputConditions", "navigation", "agent"]
+Value = str | list[str] | None
+
+
+def check_size(values: dict[str, Value]) -> None:
+    size = sum(
+        len(name) + len("".join(value) if isinstance(value, list) else value or "") for name, value in values.items()
+    )
+    if size > MAX_VARIABLES_CHARS:
+        raise FlowError("tooLarge", Phrase("The variables grew past %(limit)s characters.", limit=MAX_VARIABLES_CHARS))
+
+
+class Named(Record, kw_only=True):
+    id: str
+    name: str
+
+
+class Stop(Record, kw_only=True):
+    flow: Named
+    block: Named
+
+
+class ReturnPoint(Record, kw_only=True):
+    flow_id: str
+    block_id: str
+    flow_version_id: str
+
+
+class ContactCard(Record, kw_only=True):
+    name: str
+    phone_number: str
+
+
+class WhatsApp(Record, kw_only=True):
+    contact: ContactCard
+
+
+class Profile(Record, kw_only=True):
+    """The rest of the Contact, as it was when the session began plus what has changed since."""
+
+    user_id: str = ""
+    email: str = ""
+    name_is_set: bool = False
+    context: dict[str, Value] = {}
+
+
+class Question(Record, kw_only=True):
+    """The `input` that the session is waiting at."""
+
+    options: list[Option] = []
+    failed_attempts: int = 0
+    input: str | None = None
+    """`{{input}}` when the question was asked, so that asking again says the same."""
+
+
+class Helpdesk(Record, kw_only=True):
+    ticket_id: str
+    queue_id: str | None = None
+
+
+class Retry(Record, kw_only=True):
+    """All that a run needs to go on from the action or content item that failed."""
+
+    index: int
+    action_key: str | None = None
+    previous_action_key: str | None = None
+    input: str | None = None
+    tokens: dict[str, Any] = {}
+    options: list[Option] = []
+
+
+class FrozenError(Record, kw_only=True):
+    id: str
+    message: str
+    block_id: str
+    phase: Phase
+    occurred_at: int
+    retry: Retry
+
+
+class AgentLink(Record, kw_only=True):
+    agent_id: str
+    return_to_parent: bool
+
+
+class AgentState(Record, kw_only=True):
+    active_agent_id: str
+    agent_chain: list[AgentLink]
+    messages: list[dict[str, Any]]
+    contact_context_snapshot: str
+    config_snapshot: dict[str, Any]
+    turn_count: int
+    ticket_id: str
+
+
+class Session(Record, kw_only=True):
+    mode: Mode
+    router_id: str
+    flow_id: str
+    flow_version_id: str | None = None
+    contact_id: str
+    chat_id: str
+    channel_id: int
+    source: str
+    contact_identity: str
+
+    started_at: int
+    last_interaction_at: int
+    meta_window_expires_at: int
+    expiry_timeout: int
+    expires_at: int
+    timer_at: int | None = None
+
+    current_block_id: str | None = None
+    current_block_entered_at: int | None = None
+    question: Question | None = None
+    """Absent in mode `flow` while the session is new or parked: its next message enters the current block."""
+    last_input: str | None = None
+    last_incoming_message_id: str | None = None
+    variables: dict[str, Value]
+
+    current_flow: Named | None = None
+    current_block: Named | None = None
+    previous_block: Named | None = None
+    last_stop: Stop | None = None
+    session_history: list[Stop] = []
+    redirect_history: list[ReturnPoint] = []
+
+    agent_state: AgentState | None = None
+    helpdesk: Helpdesk | None = None
+    frozen_by_error: FrozenError | None = None
+
+    whats_app: WhatsApp
+    profile: Profile
+
+    @property
+    def ticket_id(self) -> str | None:
+        holder = self.helpdesk or self.agent_state
+        return holder.ticket_id if holder else None

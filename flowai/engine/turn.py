@@ -1,0 +1,148 @@
+"""The engine's one entry: (session, event) → (session, messages, effects)."""
+
+from dataclasses import dataclass
+
+from flowai.engine import events, lifetime, stops
+from flowai.engine.answers import answer, input_of
+from flowai.engine.bot import Bot
+from flowai.engine.effects import Effect
+from flowai.engine.errors import FlowError
+from flowai.engine.freezing import freeze, place_to_retry
+from flowai.engine.limits import META_WINDOW_MS
+from flowai.engine.messages import Outbound
+from flowai.engine.place import Place
+from flowai.engine.run import Run
+from flowai.engine.services import Services
+from flowai.engine.session import Session
+from flowai.engine.trace import Step
+from flowai.engine.walk import walk
+from flowai.engine.wording import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    session: Session | None
+    """None once the session has ended."""
+    said: list[Outbound]
+    effects: list[Effect]
+    steps: list[Step]
+
+
+async def run_turn(bot: Bot, session: Session, event: events.Event, services: Services) -> Turn:
+    """Changes `session` in place: pass a copy, and keep it only by committing the turn."""
+    run = Run(bot, session, event.id, services)
+    try:
+        if place := await _handle(run, event):
+            await walk(run, place)
+    except FlowError as error:
+        freeze(run, error)
+    return Turn(None if run.has_ended else session, run.said, run.effects, run.steps)
+
+
+async def _handle(run: Run, event: events.Event) -> Place | None:
+    """Applies the event, and returns where the flow goes on from, if it does."""
+    session, frozen = run.session, run.session.frozen_by_error
+    match event:
+        case events.MessageReceived() if not event.message.is_passive:
+            return await _receive(run, event)
+        case events.TimerDue() if event.at == session.timer_at:
+            run.is_timer = True
+            return await (_leave_agent(run, "inactivity") if session.agent_state else _leave_block(run))
+        case events.TicketQueued() if session.helpdesk and event.ticket_id == session.ticket_id:
+            session.helpdesk.queue_id = event.queue_id
+        case events.HumanSessionEnded() if session.helpdesk and event.ticket_id == session.ticket_id:
+            return await _leave_person(run, event)
+        case events.AgentSessionEnded() if session.agent_state and event.ticket_id == session.ticket_id:
+            return await _leave_agent(run, event.end_reason, event.summary, event.jump_target)
+        case events.Unfreeze() if frozen and event.error_id == frozen.id:
+            stops.release(run, "resumed")
+            run.replace_variables(session.variables | event.variables)
+            return await (_jump(run, event.target) if event.target else place_to_retry(run, frozen))
+        case events.EditVariables():
+            run.replace_variables(session.variables | event.variables)
+        case events.ContactEdited():
+            event.profile.user_id = session.profile.user_id
+            session.whats_app.contact.name, session.profile = event.name, event.profile
+        case events.Redirect():
+            stops.release(run, "redirected")
+            place = await _jump(run, event.target)
+            place.stage = "entry" if event.execute_on_entry else "parked"
+            return place
+        case events.EndSession() if event.error_id is None or (frozen and event.error_id == frozen.id):
+            _end(run, "deleted")
+        case events.RunCrashed() if session.mode != "human":
+            raise FlowError("internal", Phrase("FlowAI failed while running this step. The server's log has the cause."))
+        case events.ContactUnreachable() if _is_still_unreachable(session, event):
+            _end(run, event.reason)
+    return None
+
+
+async def _receive(run: Run, event: events.MessageReceived) -> Place | None:
+    session, message, now = run.session, event.message, run.tokens.now
+    session.last_interaction_at, session.last_incoming_message_id = now, message.external_id
+    session.meta_window_expires_at = max(session.meta_window_expires_at, min(message.sent_at, now) + META_WINDOW_MS)
+    session.last_input = message.text or session.last_input
+    if event.sender.name and not session.profile.name_is_set:
+        session.whats_app.contact.name = event.sender.name
+    run.tokens.input = input_of(message)
+    run.tokens.of_event["message"] = message.details | {
+        "id": message.external_id,
+        "type": message.type,
+        "text": message.text,
+    }
+
+    if session.mode == "human":
+        lifetime.renew_for_person(run)
+        return None
+    if session.mode == "agent":
+        lifetime.renew(run, session.expiry_timeout, session.expiry_timeout)
+        return None
+    if session.current_block_id is None:
+        return await run.place_of(session.flow_id, None)
+    await run.return_to_current_block()
+    return answer(run, session.question, message) if session.question else Place(run.flow, run.block.id)
+
+
+async def _leave_block(run: Run) -> Place:
+    await run.return_to_current_block()
+    return Place(run.flow, run.block.id, "outputActions")
+
+
+async def _jump(run: Run, target: events.JumpTarget) -> Place:
+    return await run.place_of(target.flow_id or run.session.flow_id, target.block_id)
+
+
+async def _leave_person(run: Run, event: events.HumanSessionEnded) -> Place | None:
+    session, was_frozen = run.session, run.session.frozen_by_error is not None
+    stops.release(run, "ticketClosed")
+    run.tokens.of_event["ticket"] = event.ticket
+    if event.jump_target:
+        return await _jump(run, event.jump_target)
+    if was_frozen:
+        if session.flow_id not in run.bot.flow_versions:
+            # The flow has been withdrawn. Freezing again would reopen the ticket for ever.
+            return await run.place_of(run.bot.router.initial_flow_id, None)
+        flow = await run.latest_flow(session.flow_id)
+        return Place(flow, flow.exception_block_id)
+    if session.current_block_id is None:
+        # The session began on a ticket that had outlived an earlier one, so it has no flow to go back to.
+        run.has_ended = True
+        return None
+    return await _leave_block(run)
+
+
+async def _leave_agent(run: Run, reason: str, summary: str = "", target: events.JumpTarget | None = None) -> Place:
+    stops.release(run, reason)
+    run.tokens.of_event["agent"] = {"endReason": reason, "summary": summary}
+    return await (_jump(run, target) if target else _leave_block(run))
+
+
+def _end(run: Run, reason: str) -> None:
+    stops.release(run, reason)
+    run.has_ended = True
+
+
+def _is_still_unreachable(session: Session, event: events.ContactUnreachable) -> bool:
+    """A refusal can be reported days late, after the contact has written again."""
+    last_written_at = session.meta_window_expires_at - META_WINDOW_MS
+    return event.message_created_at >= session.started_at and event.refused_at >= last_written_at
