@@ -5,12 +5,20 @@
   const { parse, stringify } = JSON;
   const { keys } = Object;
   const { isArray } = Array;
+  const { isError } = Error;
   const { deleteProperty } = Reflect;
   const objects = Object.prototype, arrays = Array.prototype, Promised = Promise, text = String, evaluate = eval;
+  const shorten = Function.prototype.call.bind(String.prototype.slice);
+  const wellFormed = Function.prototype.call.bind(String.prototype.toWellFormed);
 
+  // Two lines of JSON: the message, and the stack trace if there is one.
   const describe = (thrown) => {
-    if (thrown === null || typeof thrown !== "object") return text(thrown);
-    return typeof thrown.stack === "string" ? text(thrown) : stringify(thrown) ?? text(thrown);
+    let message = "a value was thrown that cannot be shown as text", stack = "";
+    try {
+      if (typeof thrown?.stack === "string") stack = thrown.stack;
+      message = isError(thrown) || typeof thrown !== "object" ? text(thrown) : stringify(thrown) ?? message;
+    } catch {}
+    return `${stringify(shorten(message, 0, 10000))}\n${stringify(shorten(stack, 0, 10000))}`;
   };
 
   return function start(request) {
@@ -48,12 +56,11 @@
 
     return function finish() {
       try {
-        if (!failed) return `done\n${results()}`;
+        if (!failed) return wellFormed(`done\n${results()}`);
       } catch (thrown) {
         fail(thrown);
       }
-      const stack = typeof outcome?.stack === "string" ? outcome.stack : "";
-      return `${compiled ? "threw" : "unparsed"}\n${stringify(describe(outcome))}\n${stringify(stack)}`;
+      return wellFormed(`${compiled ? "threw" : "unparsed"}\n${describe(outcome)}`);
     };
   };
 })()

@@ -19,6 +19,7 @@ MEMORY_MB = 32
 MAX_OUTPUT_MIB = 2
 _ADDRESS_SPACE_BYTES = 384 << 20
 _MAX_MESSAGE_CHARS = 500
+_TOO_LARGE = b'{"failure":"scriptTooLarge"}'
 
 # Stack traces give the prelude, `eval` and the script the same file name. Starting far down tells the script's apart.
 _LINES_ABOVE = 1000
@@ -55,13 +56,13 @@ def main(packages: str) -> None:
         # The kernel ends this process when the time is up. QuickJS's own limit misses a long sort or regex.
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
         try:
-            report = _execute(quickjs.Context(), prelude, request.decode())
-        except quickjs.JSException as error:  # too little memory for the prelude, or a thrown value that throws
-            report = "threw\n" + json.dumps(str(error).partition("\n")[0], ensure_ascii=False) + '\n""'
+            reply = _reply(_execute(quickjs.Context(), prelude, request.decode()), request)
+        except quickjs.JSException as error:  # past the prelude's guard: from a queued job, or with no memory left
+            reply = _failure(str(error).partition("\n")[0], _CALL_SITE.findall(str(error)), request)
         except MemoryError:
-            report = 'threw\n"InternalError: out of memory"\n""'
+            reply = b'{"failure":"scriptMemory"}'
         signal.setitimer(signal.ITIMER_PROF, 0)
-        _write(_reply(report, request))
+        _write(reply)
 
 
 def _write(line: bytes) -> None:
@@ -80,15 +81,17 @@ def _execute(context: Any, prelude: bytes, request: str) -> str:
 
 
 def _reply(report: str, request: bytes) -> bytes:
-    if "\\ud" in report:
+    if len(report) > MAX_OUTPUT_MIB << 20:
+        return _TOO_LARGE
+    if "\\u" in report:
         report = _LONE_SURROGATE.sub("\\1\ufffd", report)
     state, *lines = report.split("\n")
     if state != "done":
         message, stack = map(json.loads, lines)
-        return _failure(message, stack, _CALL_SITE if state == "threw" else _PARSE_SITE, json.loads(request)["code"])
+        return _failure(message, (_CALL_SITE if state == "threw" else _PARSE_SITE).findall(stack), request)
     variables = ",".join(f"{name}:{_stored(value)}" for name, value in zip(lines[1::2], lines[2::2], strict=True))
     reply = f'{{"returned":{lines[0]},"variables":{{{variables}}}}}'.encode()
-    return reply if len(reply) <= MAX_OUTPUT_MIB << 20 else b'{"failure":"scriptTooLarge"}'
+    return reply if len(reply) <= MAX_OUTPUT_MIB << 20 else _TOO_LARGE
 
 
 def _stored(value: str) -> str:
@@ -98,8 +101,9 @@ def _stored(value: str) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _failure(message: str, stack: str, site: re.Pattern[str], code: str) -> bytes:
-    lines = (int(number) - _LINES_ABOVE for number in site.findall(stack))
+def _failure(message: str, stack_lines: list[str], request: bytes) -> bytes:
+    code = json.loads(request)["code"]
+    lines = (int(number) - _LINES_ABOVE for number in stack_lines)
     # An unclosed brace is noticed on the line that closes the function, which the author did not write.
     last_line = max(1, code.removesuffix("})").rstrip().count("\n") + 1 - _LINES_ABOVE)
     line = next((min(line, last_line) for line in lines if line > 0), None)
