@@ -65,8 +65,10 @@ def _require_database() -> None:
     import psycopg
     from django.db import connection
 
+    parameters = connection.get_connection_params()
+    parameters.setdefault("connect_timeout", CONNECT_SECONDS)
     try:  # past the pool, which would keep trying for half a minute
-        psycopg.connect(**{"connect_timeout": CONNECT_SECONDS} | connection.get_connection_params()).close()
+        psycopg.connect(**parameters).close()
     except psycopg.Error as error:
         raise _unreachable("PostgreSQL", "DATABASE_URL", error) from error
 

@@ -79,9 +79,9 @@ def python_environment() -> dict[str, str]:
 
 def _installed(names: tuple[str, ...]) -> Iterator[Path]:
     usual = [folder for pattern in USUAL_FOLDERS for folder in sorted(Path("/").glob(pattern), reverse=True)]
-    for folder in [*filter(os.path.isabs, os.get_exec_path()), *usual]:
+    for folder in [*map(Path, os.get_exec_path()), *usual]:
         for name in names:
-            if os.access(program := Path(folder, name), os.X_OK):
+            if folder.is_absolute() and os.access(program := folder / name, os.X_OK):
                 yield program
 
 
