@@ -41,6 +41,7 @@ def main(packages: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # uvloop lets a child inherit its parent's sockets
     # A script's dates read the same on every server.
     os.environ["TZ"] = "UTC"
     time.tzset()

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import socket
 import sys
 
 import psutil
@@ -57,8 +58,10 @@ async def busy_helper(sandbox):
 
 async def test_one_helper_is_started_on_demand_and_kept(sandbox):
     assert not helpers()
-    helper = await idle_helper(sandbox)
-    assert helper.environ() == {}
+    with socket.socket() as inheritable:
+        inheritable.set_inheritable(True)
+        helper = await idle_helper(sandbox)
+    assert (helper.environ(), helper.num_fds()) == ({}, 3)
     helper.send_signal(signal.SIGINT)
     assert await idle_helper(sandbox) == helper
 
