@@ -1,0 +1,1 @@
+"""AI agents: the model loop on the `agent` queue."""

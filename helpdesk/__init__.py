@@ -1,0 +1,1 @@
+"""People: queues, tickets and the attendants who answer them."""

@@ -1,0 +1,1 @@
+"""Plumbing that every Django app of FlowAI shares."""

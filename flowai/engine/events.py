@@ -76,9 +76,10 @@ class RunCrashed(BaseEvent):
 
 
 class ContactUnreachable(BaseEvent, kw_only=True):
+    """`at` is when the channel refused the message."""
+
     reason: str
     """`windowClosed` or `undeliverable`."""
-    refused_at: int
     ticket_id: str | None = None
     message_created_at: int
 

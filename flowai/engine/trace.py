@@ -8,7 +8,7 @@ MAX_SHOWN_CHARS = 200
 MAX_RESPONSE_CHARS = 65_536
 
 
-class _Step(Struct, array_like=True, tag=str.lower):
+class _Step(Struct, array_like=True, tag_field="step", tag=str.lower):
     pass
 
 

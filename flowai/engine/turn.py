@@ -71,7 +71,9 @@ async def _handle(run: Run, event: events.Event) -> Place | None:
         case events.EndSession() if event.error_id is None or (frozen and event.error_id == frozen.id):
             _end(run, "deleted")
         case events.RunCrashed() if session.mode != "human":
-            raise FlowError("internal", Phrase("FlowAI failed while running this step. The server's log has the cause."))
+            raise FlowError(
+                "internal", Phrase("FlowAI failed while running this step. The server's log has the cause.")
+            )
         case events.ContactUnreachable() if _is_still_unreachable(session, event):
             _end(run, event.reason)
     return None
@@ -82,8 +84,6 @@ async def _receive(run: Run, event: events.MessageReceived) -> Place | None:
     session.last_interaction_at, session.last_incoming_message_id = now, message.external_id
     session.meta_window_expires_at = max(session.meta_window_expires_at, min(message.sent_at, now) + META_WINDOW_MS)
     session.last_input = message.text or session.last_input
-    if event.sender.name and not session.profile.name_is_set:
-        session.whats_app.contact.name = event.sender.name
     run.tokens.input = input_of(message)
     run.tokens.of_event["message"] = message.details | {
         "id": message.external_id,
@@ -145,4 +145,4 @@ def _end(run: Run, reason: str) -> None:
 def _is_still_unreachable(session: Session, event: events.ContactUnreachable) -> bool:
     """A refusal can be reported days late, after the contact has written again."""
     last_written_at = session.meta_window_expires_at - META_WINDOW_MS
-    return event.message_created_at >= session.started_at and event.refused_at >= last_written_at
+    return event.message_created_at >= session.started_at and event.at >= last_written_at

@@ -1,0 +1,1 @@
+"""Channels. Each kind has a gateway that parses, renders and classifies errors, and no more."""

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class FlowAIConfig(AppConfig):
+    name = "flowai"
+
+    def ready(self) -> None:
+        import flowai.celery  # noqa: F401

@@ -1,0 +1,20 @@
+import os
+from typing import Any
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from flowai.flows.botfile.loading import load
+from flowai.flows.botfile.validation import validate
+from flowai.flows.management.botfile_command import BotFileCommand
+
+
+class Command(BotFileCommand):
+    help = _("Loads a bot file and publishes its flows, all or nothing.")
+
+    def use(self, document: Any) -> None:
+        loaded = load(validate(document, os.environ))
+        self.warn(loaded.warnings)
+        for note in loaded.notes:
+            self.stdout.write(note.render(get_language()))
+        self.stdout.write(_('Loaded the router "%(id)s".') % {"id": loaded.router.id})

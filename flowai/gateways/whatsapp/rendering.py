@@ -1,0 +1,96 @@
+"""Turns a message into the Cloud API's bodies. Whatever does not fit its own form goes as text."""
+
+from typing import Any
+
+from flowai.engine.messages import Choice, Link, Location, Media, Outbound, Template, as_plain_text
+from flowai.engine.wording import Phrase
+from flowai.gateways.fitting import fits, shorten, split
+
+Body = dict[str, Any]
+
+MAX_TEXT = 4096
+MAX_CAPTION = 1024
+
+
+def render(content: Outbound, locale: str) -> list[Body]:
+    match content:
+        case Choice() if action := _buttons(content) or _list(content, locale):
+            return _interactive(content.text.strip() or Phrase("Choose an option:").render(locale), action)
+        case Link() if content.text.strip() and content.label and fits(content.label, 20):
+            parameters = {"display_text": content.label, "url": content.url}
+            return _interactive(
+                content.text, {"type": "cta_url", "action": {"name": "cta_url", "parameters": parameters}}
+            )
+        case Media():
+            return _media(content)
+        case Location():
+            labels = {"name": shorten(content.name, 1000), "address": shorten(content.address, 1000)}
+            point = {"latitude": content.latitude, "longitude": content.longitude}
+            return [{"type": "location", "location": point | {key: text for key, text in labels.items() if text}}]
+        case Template():
+            return [_template(content)]
+    return _texts(as_plain_text(content))
+
+
+def _texts(text: str) -> list[Body]:
+    return [{"type": "text", "text": {"body": part}} for part in split(text, MAX_TEXT)]
+
+
+def _interactive(text: str, action: Body) -> list[Body]:
+    """A body that is too long is said first as text, and its end carries the buttons."""
+    end = split(text, MAX_CAPTION)[-1]
+    interactive = {"type": "interactive", "interactive": action | {"body": {"text": end}}}
+    return [*_texts(text[: text.rindex(end)].rstrip()), interactive]
+
+
+def _fits_form(choice: Choice, most: int, title_limit: int, id_limit: int) -> bool:
+    options = choice.options
+    return (
+        len(options) <= most
+        and len({option.id for option in options}) == len(options)
+        and all(fits(option.title, title_limit) and fits(option.id, id_limit) for option in options)
+    )
+
+
+def _buttons(choice: Choice) -> Body | None:
+    if not _fits_form(choice, 3, 20, 256) or len({option.title for option in choice.options}) < len(choice.options):
+        return None
+    buttons = [{"type": "reply", "reply": {"id": option.id, "title": option.title}} for option in choice.options]
+    return {"type": "button", "action": {"buttons": buttons}}
+
+
+def _list(choice: Choice, locale: str) -> Body | None:
+    if not _fits_form(choice, 10, 24, 200):
+        return None
+    rows = [
+        {"id": option.id, "title": option.title}
+        | ({"description": shorten(option.description, 72)} if option.description.strip() else {})
+        for option in choice.options
+    ]
+    return {"type": "list", "action": {"button": Phrase("See options").render(locale), "sections": [{"rows": rows}]}}
+
+
+def _media(media: Media) -> list[Body]:
+    file = {"link": media.url}
+    if media.kind == "document" and media.filename:
+        file["filename"] = shorten(media.filename, 240)
+    has_room = media.kind != "audio" and fits(media.caption, MAX_CAPTION)
+    if has_room and media.caption.strip():
+        file["caption"] = media.caption
+    return [{"type": media.kind, media.kind: file}, *_texts("" if has_room else media.caption)]
+
+
+def _template(template: Template) -> Body:
+    given = template.parameters
+    named = given.items() if isinstance(given, dict) else [("", text) for text in given]
+    parameters = [
+        # A parameter may hold no line break, tab or run of spaces, and may not be empty.
+        {"type": "text", "text": shorten(" ".join(text.split()), MAX_CAPTION) or "-"}
+        | ({"parameter_name": name} if name else {})
+        for name, text in named
+    ]
+    components = {"components": [{"type": "body", "parameters": parameters}]} if parameters else {}
+    return {
+        "type": "template",
+        "template": {"name": template.name, "language": {"code": template.language}} | components,
+    }

@@ -1,0 +1,147 @@
+"""Everything that an operator may set is an environment variable, listed in docs/settings.md."""
+
+import django_stubs_ext
+import environ
+from django.utils.translation import gettext_lazy as _
+
+from flowai import datafolder
+from flowai.navigation import UNFOLD as UNFOLD
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+DEBUG = env.bool("FLOWAI_DEBUG", default=False)
+SECRET_KEY = datafolder.secret_key()
+ALLOWED_HOSTS = env.list("FLOWAI_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+
+FLOWAI_HTTP_ALLOW = [host.strip() for host in env.list("FLOWAI_HTTP_ALLOW", default=[]) if host.strip()]
+FLOWAI_META_GRAPH_URL = env.str("FLOWAI_META_GRAPH_URL", default="").rstrip("/")
+FLOWAI_META_GRAPH_VERSION = env.str("FLOWAI_META_GRAPH_VERSION", default="v26.0")
+FLOWAI_QUEUES = ["flow", "agent", "helpdesk", "delivery"]
+
+INSTALLED_APPS = [
+    "flowai",
+    "unfold",
+    # Finding the admin's pages is left to the URLs, so that workers do not import them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "knox",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "flowai.flows",
+    "flowai.gateways",
+    "sessions_app",
+    "helpdesk",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "flowai.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+# Served from the installed packages, so there is nothing to collect.
+SERVESTATIC_USE_FINDERS = True
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", _("English")), ("pt-br", _("Brazilian Portuguese"))]
+TIME_ZONE = env.str("FLOWAI_TIME_ZONE", default="UTC")
+
+DATABASES = {"default": env.db_url_config(datafolder.database_url()) | {"CONN_HEALTH_CHECKS": True}}
+DATABASES["default"]["OPTIONS"] = {
+    "connect_timeout": 5,
+    # The pool backs off for as long as it may reconnect, so a short limit is what makes it recover quickly.
+    "pool": {"min_size": 0, "max_size": 12, "timeout": 5, "reconnect_timeout": 2, "max_idle": 120},
+    **DATABASES["default"].get("OPTIONS", {}),
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = datafolder.redis_url()
+CHANNEL_LAYERS = {
+    # The default layer drops idle sockets under redis-py 8, and takes four round trips for each send.
+    "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+}
+
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
+CELERY_TASK_ROUTES = {f"{queue}.*": {"queue": queue} for queue in FLOWAI_QUEUES}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweeper rings again
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_timeout": 2,
+    "socket_connect_timeout": 2,
+    "health_check_interval": 5,
+    "max_retries": 0,  # a publisher fails fast; workers still reconnect
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["flowai.base.api.HasDeclaredPermission"],
+    "DEFAULT_PARSER_CLASSES": ["flowai.base.api.WellFormedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "flowai.base.api.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "flowai.base.api.handle_exception",
+}
+REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "FlowAI",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": env.str("FLOWAI_LOG_LEVEL", default="WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        # An outage is reported once by whatever it holds up.
+        "psycopg.pool": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from sessions_app.api import history, sessions
+
+urlpatterns = [
+    path("sessions/frozen", sessions.FrozenSessionsView.as_view()),
+    path("sessions/<str:session_id>", sessions.SessionView.as_view()),
+    path("sessions/<str:session_id>/unfreeze", sessions.UnfreezeView.as_view()),
+    path("sessions/<str:session_id>/variables", sessions.VariablesView.as_view()),
+    path("sessions/<str:session_id>/redirect", sessions.RedirectView.as_view()),
+    path("routers/<str:router_id>/sessions/active", sessions.ActiveSessionsView.as_view()),
+    path("runtime-errors", history.RuntimeErrorsView.as_view()),
+    path("chats/<uuid:chat_id>/messages", history.MessagesView.as_view()),
+]

@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class SessionsConfig(AppConfig):
+    name = "sessions_app"
+    verbose_name = _("Conversations")
+
+    def ready(self) -> None:
+        import sessions_app.history.effects  # noqa: F401

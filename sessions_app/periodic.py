@@ -1,0 +1,8 @@
+from flowai.base.schedule import every
+from sessions_app.commands import relay
+from sessions_app.store.bells import sweep
+from sessions_app.store.sessions import prune_indexes
+
+every(0.25, sweep)
+every(2, relay)
+every(60, prune_indexes)

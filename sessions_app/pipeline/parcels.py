@@ -1,0 +1,14 @@
+from flowai.engine.messages import Record
+from flowai.gateways.gateway import Outgoing
+
+
+class Parcel(Record, kw_only=True):
+    """A message in an outbox, and how far its sending has got."""
+
+    outgoing: Outgoing
+    parts_sent: int = 0
+    external_id: str = ""
+    """The channel's id for the first part."""
+    failures: int = 0
+    """Of the part that is next."""
+    is_in_doubt: bool = False

@@ -1,0 +1,97 @@
+-- Put before each of the other scripts.
+--
+-- A lane ("inbox", "outbox") is one list per session, `{lane}:{sessionId}`, and the sorted set `ready:{lane}` of the
+-- sessions whose list is not empty, scored by when a worker may take them. A lease moves that time forward, so the
+-- work of a dead worker becomes ready again by itself.
+
+local input = cmsgpack.unpack(ARGV[1])
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+local RING_EVERY_MS = 1000
+local LINK_MS = 31 * 86400000 -- longer than any session can be idle
+local stirred, bells = {}, {}
+
+-- Asks the caller to send a Celery task.
+local function ring(work)
+  if redis.call('SET', 'rung:' .. work, 1, 'NX', 'PX', RING_EVERY_MS) then bells[#bells + 1] = work end
+end
+
+local function append(lane, id, item)
+  redis.call('RPUSH', lane .. ':' .. id, item)
+  if redis.call('ZADD', 'ready:' .. lane, 'NX', now, id) == 1 then stirred[lane] = true end
+end
+
+local function append_event(id, event)
+  append('inbox', id, event)
+  -- A timely answer must not find its session gone after waiting in a backlog.
+  redis.call('PERSIST', 'session:' .. id)
+end
+
+local function link(aliases, id)
+  for _, alias in ipairs(aliases) do redis.call('SET', 'alias:' .. alias, id, 'PX', LINK_MS) end
+end
+
+local function journal(entry)
+  stirred.journal = true
+  return redis.call('XADD', 'journal', '*', 'entry', entry)
+end
+
+local function holds_lease(lane, done)
+  return redis.call('HGET', 'leases:' .. lane, done.id) == done.token
+end
+
+-- Returns whether the session's list is empty.
+local function release(lane, id, delay_ms)
+  redis.call('HDEL', 'leases:' .. lane, id)
+  if redis.call('EXISTS', lane .. ':' .. id) == 0 then
+    redis.call('ZREM', 'ready:' .. lane, id)
+    return true
+  end
+  redis.call('ZADD', 'ready:' .. lane, now + (delay_ms or 0), id)
+  return false
+end
+
+local function first_due(lane)
+  return tonumber(redis.call('ZRANGE', 'ready:' .. lane, 0, 0, 'WITHSCORES')[2])
+end
+
+-- A task that is still running listens for new work, so Celery is needed only when none does.
+local function finish(result)
+  for work in pairs(stirred) do
+    if redis.call('PUBLISH', 'bell:' .. work, '') == 0 then ring(work) end
+  end
+  result.bells = bells
+  return cmsgpack.pack(result)
+end
+
+-- A worker's one round trip: commits what it has finished, renews what it still holds, and leases more.
+local function exchange(lane, commit, describe)
+  for _, done in ipairs(input.finished) do
+    if holds_lease(lane, done) then commit(done) end
+  end
+  for _, held in ipairs(input.renew) do
+    if holds_lease(lane, held) then redis.call('ZADD', 'ready:' .. lane, now + input.leaseMs, held.id) end
+  end
+  local claims = {}
+  for _, id in ipairs(redis.call('ZRANGEBYSCORE', 'ready:' .. lane, '-inf', now, 'LIMIT', 0, input.room)) do
+    local item = redis.call('LINDEX', lane .. ':' .. id, 0)
+    if item then
+      redis.call('ZADD', 'ready:' .. lane, now + input.leaseMs, id)
+      redis.call('HSET', 'leases:' .. lane, id, input.token)
+      local claim = {id = id, token = input.token, item = item}
+      describe(claim)
+      claims[#claims + 1] = claim
+    else
+      release(lane, id)
+    end
+  end
+  local due = first_due(lane)
+  -- More is ready than this worker took, so another may share it.
+  if due and due <= now then ring(lane) end
+  return finish({
+    claims = claims,
+    waitMs = due and math.max(due - now, 0),
+    generation = redis.call('GET', 'config:generation') or '',
+  })
+end

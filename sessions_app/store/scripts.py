@@ -1,0 +1,10 @@
+from pathlib import Path
+from typing import Any
+
+from flowai.base.redis import Script
+
+_LUA = Path(__file__).parent / "lua"
+
+
+def script(name: str, returns: Any) -> Script:
+    return Script(_LUA / "shared.lua", _LUA / f"{name}.lua", returns=returns)
