@@ -44,7 +44,7 @@ def answer(run: Run, question: Question, message: Inbound) -> Place | None:
         run.steps.append(Left("global", globals_[index].block_id, index))
         return Place(run.flow, globals_[index].block_id)
 
-    option = _chosen(question.options, message)
+    option = chosen_option(question.options, message)
     if message.is_tap and not option:
         _ask_again(run, block.input, question)
         return None
@@ -60,26 +60,25 @@ def answer(run: Run, question: Question, message: Inbound) -> Place | None:
     return Place(run.flow, block.id, "outputActions")
 
 
-def _chosen(options: list[Option], message: Inbound) -> Option | None:
+def chosen_option(options: list[Option], message: Inbound) -> Option | None:
     if not options:
         return None
     exact = message.choice_id or message.text.strip()
     option = next((option for option in options if option.id == exact), None)
     if option or message.is_tap:
         return option
-    return _typed_choice(options, message.choice_id or "") or _typed_choice(options, message.text)
+    # A template's button has both a payload and a label.
+    return _typed_choice(options, {fold(message.choice_id or ""), fold(message.text)} - {""})
 
 
-def _typed_choice(options: list[Option], text: str) -> Option | None:
-    if not (typed := fold(text)):
-        return None
+def _typed_choice(options: list[Option], typed: set[str]) -> Option | None:
     for option in options:
-        if fold(option.id) == typed:
+        if fold(option.id) in typed:
             return option
     for option in options:
-        if typed in map(fold, (option.title, *option.aliases)):
+        if typed.intersection(map(fold, (option.title, *option.aliases))):
             return option
-    return next((option for position, option in enumerate(options, 1) if typed == str(position)), None)
+    return next((option for position, option in enumerate(options, 1) if str(position) in typed), None)
 
 
 def _validated(run: Run, validation: Validation, message: Inbound, option: Option | None) -> str | None:

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import babel
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from flowai.engine.arguments import check_schema
 from flowai.engine.spec import Duration, Id, Invalid, Name, Spec
 from flowai.engine.wording import Phrase
 
@@ -30,17 +31,6 @@ def _check_timezone(name: str) -> str:
     except (KeyError, ValueError, OSError):
         raise Invalid(Phrase('"%(name)s" is not a known time zone. Example: America/Sao_Paulo.', name=name)) from None
     return name
-
-
-def _check_json_schema(schema: dict[str, Any]) -> dict[str, Any]:
-    import jsonschema  # slow to import, and most bots have no tools
-
-    try:
-        jsonschema.Draft202012Validator.check_schema(schema)
-    except jsonschema.SchemaError as error:
-        cause = Phrase("This is not a valid JSON Schema: %(problem)s", problem=error.message)
-        raise Invalid(cause, *error.absolute_path) from None
-    return schema
 
 
 class RouterSpec(Spec):
@@ -73,7 +63,7 @@ class Endpoint(RequestSpec):
 class Tool(Spec):
     id: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
     description: str = ""
-    parameters: Annotated[dict[str, Any], AfterValidator(_check_json_schema)] = {"type": "object", "properties": {}}
+    parameters: Annotated[dict[str, Any], AfterValidator(check_schema)] = {"type": "object", "properties": {}}
     endpoint_id: Id | None = None
     source: str | None = None
 
@@ -82,6 +72,13 @@ class Tool(Spec):
         if (self.endpoint_id is None) == (self.source is None):
             raise Invalid(Phrase("A tool needs either endpointId or source, and not both."))
         return self
+
+
+def _spellings(secret: str) -> tuple[str, ...]:
+    """As it may come back in a URL, a host name or JSON, where PHP also escapes the slash."""
+    in_json = json.dumps(secret)[1:-1]
+    in_url = quote(secret), quote(secret, safe=""), quote_plus(secret)
+    return secret, secret.lower(), *in_url, in_json, in_json.replace("/", "\\/")
 
 
 @dataclass(frozen=True)
@@ -98,9 +95,7 @@ class Bot:
     @cached_property
     def _secret_spellings(self) -> re.Pattern[str] | None:
         spellings = {
-            spelling
-            for value in filter(None, self.secrets.values())
-            for spelling in (value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1], value.lower())
+            spelling for value in filter(None, map(str.strip, self.secrets.values())) for spelling in _spellings(value)
         }
         return re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))) if spellings else None
 

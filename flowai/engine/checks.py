@@ -29,7 +29,8 @@ def broken_ids(definition: Any) -> Iterator[Problem]:
             yield from (problem.under("blocks", index, phase) for problem in duplicates(block.get(phase)))
 
     known = {str(block.get("id")) for _, block in objects_in(blocks)}
-    named = ((path, str(name)) for path, name in _block_references(definition) if isinstance(name, str | int) and name)
+    references = _block_references(definition)
+    named = ((path, str(name)) for path, name in references if type(name) in (str, int, float) and name != "")
     for count, (path, name) in enumerate(reference for reference in named if reference[1] not in known):
         cause = Phrase('There is no block "%(id)s".', id=name)
         yield Problem(path, unknown(name, known if count < _MAX_GUESSES else (), cause))
@@ -82,7 +83,7 @@ def _outside_references(
 def _cycle_with_no_stop(definition: FlowDefinition) -> list[str]:
     fallback = definition.default_exception_block_id or definition.onboarding_block_id
     exits = {
-        block.id: [*(branch.block_id for branch in block.output_conditions), block.default_output or fallback]
+        block.id: list(_exits(block, fallback))
         for block in definition.blocks
         if isinstance(block, StandardBlock) and block.input is None and not _always_leaves_the_flow(block)
     }
@@ -91,6 +92,14 @@ def _cycle_with_no_stop(definition: FlowDefinition) -> list[str]:
     except CycleError as error:
         return list(reversed(error.args[1]))
     return []
+
+
+def _exits(block: Block, fallback: str) -> Iterator[str]:
+    for branch in block.output_conditions:
+        yield branch.block_id
+        if not branch.conditions:
+            return
+    yield block.default_output or fallback
 
 
 def _always_leaves_the_flow(block: Block) -> bool:

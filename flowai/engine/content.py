@@ -8,7 +8,7 @@ from flowai.engine import messages
 from flowai.engine.errors import FlowError
 from flowai.engine.limits import MAX_OPTIONS, MINUTE_MS
 from flowai.engine.spec import Invalid, Name, Spec, one_of
-from flowai.engine.templates import from_json, render, render_url
+from flowai.engine.templates import check_text_size, from_json, render, render_url
 from flowai.engine.tokens import Tokens
 from flowai.engine.wording import Phrase
 
@@ -41,13 +41,16 @@ class OptionsFrom(Spec):
             raise FlowError("badOptions", Phrase("%(source)s did not give a JSON list.", source=self.source))
         if len(items) > MAX_OPTIONS:
             raise FlowError("tooLarge", Phrase("A choice can have at most %(limit)s options.", limit=MAX_OPTIONS))
-        options = []
+        options, size = [], 0
         for item in items:
             lookup = tokens.adding("item", item)
             if not (option_id := render(self.id, lookup).strip()):
                 raise FlowError("badOptions", Phrase("%(id)s is empty for an item of the list.", id=self.id))
             title = render(self.title or "", lookup).strip() or option_id
-            options.append(messages.Option(id=option_id, title=title, description=render(self.description, lookup)))
+            description = render(self.description, lookup)
+            # The session keeps the options until they are answered.
+            check_text_size(size := size + len(option_id) + len(title) + len(description))
+            options.append(messages.Option(id=option_id, title=title, description=description))
         return options
 
 

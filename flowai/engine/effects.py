@@ -14,6 +14,8 @@ class OpenTicket(_Effect, kw_only=True):
     ticket_id: str
     kind: Literal["human", "ai"]
     queue_id: str | None = None
+    assignee_id: int | None = None
+    summary: str = ""
     priority: int = 0
     tags: list[str] = []
     error_id: str | None = None
@@ -22,6 +24,17 @@ class OpenTicket(_Effect, kw_only=True):
 class CloseTicket(_Effect, kw_only=True):
     ticket_id: str
     reason: str
+
+
+class RateTicket(_Effect, kw_only=True):
+    ticket_id: str
+    score: int
+
+
+class PromptAgent(_Effect, kw_only=True):
+    """Goes to the `agent` queue. All the other effects go to the journal."""
+
+    ticket_id: str
 
 
 class UpdateContact(_Effect, kw_only=True):
@@ -59,4 +72,4 @@ class ResolveError(_Effect, kw_only=True):
     resolution: str
 
 
-Effect = OpenTicket | CloseTicket | UpdateContact | TrackEvent | RecordError | ResolveError
+Effect = OpenTicket | CloseTicket | RateTicket | PromptAgent | UpdateContact | TrackEvent | RecordError | ResolveError

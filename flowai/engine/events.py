@@ -2,13 +2,9 @@
 
 from typing import Any
 
+from flowai.engine.effects import UpdateContact
 from flowai.engine.messages import Inbound, Record, Sender
-from flowai.engine.session import Profile, Value
-
-
-class JumpTarget(Record, kw_only=True):
-    flow_id: str | None = None
-    block_id: str | None = None
+from flowai.engine.session import JumpTarget, Survey, Value
 
 
 class BaseEvent(Record, tag_field="kind", tag=lambda name: name[0].lower() + name[1:], kw_only=True):
@@ -35,6 +31,7 @@ class HumanSessionEnded(BaseEvent, kw_only=True):
     ticket_id: str
     ticket: dict[str, Any] = {}
     jump_target: JumpTarget | None = None
+    survey: Survey | None = None
 
 
 class AgentSessionEnded(BaseEvent, kw_only=True):
@@ -57,8 +54,7 @@ class EditVariables(BaseEvent, kw_only=True):
 
 
 class ContactEdited(BaseEvent, kw_only=True):
-    name: str
-    profile: Profile
+    change: UpdateContact
 
 
 class Redirect(BaseEvent, kw_only=True):

@@ -19,10 +19,10 @@ def flow_timeout_ms(run: Run) -> int:
 def renew(run: Run, timeout_ms: int, timer_ms: int | None = None) -> None:
     session, now = run.session, run.services.now()
     session.expiry_timeout, session.timer_at = timeout_ms, None
-    last_timer_at = session.last_interaction_at + MAX_SILENCE_ON_TIMERS_MS
-    session.expires_at = now + timeout_ms
-    if run.is_timer:
-        session.expires_at = min(session.expires_at, max(last_timer_at, session.last_interaction_at + timeout_ms))
+    # Timers stretch a silence to a day at most, but any timer may fire while the session would be alive anyway.
+    renewed_at = session.last_interaction_at if run.is_timer else run.tokens.now
+    last_timer_at = max(session.last_interaction_at + MAX_SILENCE_ON_TIMERS_MS, renewed_at + timeout_ms)
+    session.expires_at = min(now + timeout_ms, last_timer_at) if run.is_timer else now + timeout_ms
     if timer_ms and run.tokens.now + timer_ms <= last_timer_at:
         session.timer_at = now + timer_ms
         session.expires_at = max(session.expires_at, session.timer_at + _TIMER_GRACE_MS)

@@ -13,6 +13,9 @@ from flowai.engine.wording import Phrase
 
 Path = tuple[str | int, ...]
 
+# Comparing two names takes quadratic time, and these have not been validated yet.
+_LONGEST_GUESSED = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -46,7 +49,7 @@ def duplicates(items: Any, field: str = "id") -> Iterator[Problem]:
 
 
 def unknown(name: str, known: Iterable[str], cause: Phrase) -> Phrase:
-    if guesses := get_close_matches(name, list(known), n=1, cutoff=0.75):
+    if len(name) <= _LONGEST_GUESSED and (guesses := get_close_matches(name, list(known), n=1, cutoff=0.75)):
         return Phrase('%(cause)s Did you mean "%(guess)s"?', cause=cause, guess=guesses[0])
     return cause
 

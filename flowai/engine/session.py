@@ -68,6 +68,27 @@ class Helpdesk(Record, kw_only=True):
     queue_id: str | None = None
 
 
+class JumpTarget(Record, kw_only=True):
+    flow_id: str | None = None
+    block_id: str | None = None
+
+
+class Survey(Record, kw_only=True):
+    question: str
+    thanks: str = ""
+    timeout_ms: int
+
+
+class Closing(Record, kw_only=True):
+    """A ticket that has been closed, and where the flow goes on."""
+
+    ticket_id: str
+    ticket: dict[str, Any]
+    jump_target: JumpTarget | None
+    was_frozen: bool
+    survey: Survey | None
+
+
 class Retry(Record, kw_only=True):
     """All that a run needs to go on from the action or content item that failed."""
 
@@ -138,10 +159,21 @@ class Session(Record, kw_only=True):
 
     agent_state: AgentState | None = None
     helpdesk: Helpdesk | None = None
+    closing: Closing | None = None
+    """Set while the contact is being asked to rate the ticket."""
     frozen_by_error: FrozenError | None = None
 
     whats_app: WhatsApp
     profile: Profile
+
+    def update_contact(self, name: str | None, email: str | None, context: dict[str, Value]) -> None:
+        merged = self.profile.context | context
+        check_size(merged)
+        self.profile.context = merged
+        if name is not None:
+            self.whats_app.contact.name, self.profile.name_is_set = name, bool(name)
+        if email is not None:
+            self.profile.email = email
 
     @property
     def ticket_id(self) -> str | None:

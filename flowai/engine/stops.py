@@ -71,5 +71,5 @@ def release(run: Run, reason: str) -> None:
         run.effects.append(ResolveError(error_id=session.frozen_by_error.id, resolution=reason))
     if ticket_id := session.ticket_id:
         run.effects.append(CloseTicket(ticket_id=ticket_id, reason=reason))
-    session.mode = "flow"
+    session.mode, session.closing = "flow", None
     session.helpdesk = session.agent_state = session.frozen_by_error = session.question = session.timer_at = None

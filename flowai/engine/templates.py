@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
@@ -17,9 +16,8 @@ from flowai.engine.wording import Phrase
 Lookup = Callable[[str], Any]
 
 _TOKEN = re.compile(r"\{\{([^{}]*)\}\}")
-# Decimals keep a price as the API wrote it: 10.50 does not become 10.5.
-_decoder = msgspec.json.Decoder(float_hook=Decimal)
-_encoder = msgspec.json.Encoder(decimal_format="number")
+# A fraction stays as the API wrote it: 10.50 does not become 10.5.
+_decoder = msgspec.json.Decoder(float_hook=msgspec.Raw)
 
 
 @lru_cache(maxsize=8192)
@@ -31,7 +29,7 @@ def _split(template: str) -> list[str]:
 
 
 def as_json(value: Any) -> str:
-    return _encoder.encode(value).decode()
+    return msgspec.json.encode(value).decode()
 
 
 def from_json(text: str) -> Any:
@@ -54,6 +52,11 @@ def as_value(value: Any) -> Value:
     return value if value is None or is_texts else as_text(value)
 
 
+def check_text_size(size: int) -> None:
+    if size > MAX_TEXT_CHARS:
+        raise FlowError("tooLarge", Phrase("A text grew past %(limit)s characters.", limit=MAX_TEXT_CHARS))
+
+
 def render(template: str, lookup: Lookup, escape: Callable[[str], str] = str) -> str:
     if "{{" not in template:
         return template
@@ -61,8 +64,7 @@ def render(template: str, lookup: Lookup, escape: Callable[[str], str] = str) ->
     for position in range(1, len(parts), 2):
         parts[position] = escape(as_text(lookup(parts[position])))
         size += len(parts[position])
-        if size > MAX_TEXT_CHARS:
-            raise FlowError("tooLarge", Phrase("A text grew past %(limit)s characters.", limit=MAX_TEXT_CHARS))
+        check_text_size(size)
     return "".join(parts)
 
 

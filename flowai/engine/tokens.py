@@ -8,8 +8,12 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from flowai.engine.bot import Bot
+from flowai.engine.errors import FlowError
+from flowai.engine.limits import MAX_SUBSTITUTED_CHARS_PER_RUN, MAX_VARIABLES_CHARS
+from flowai.engine.queues import queue_tokens
 from flowai.engine.session import Session
-from flowai.engine.templates import Lookup, from_json
+from flowai.engine.templates import Lookup, as_text, from_json
+from flowai.engine.wording import Phrase
 
 
 def contact_tokens(session: Session) -> dict[str, Any]:
@@ -70,8 +74,20 @@ class Tokens:
         self.of_event: dict[str, Any] = {}
         """Roots that only this run has: `message`, `ticket`, `agent`, `errorVariable`."""
         self._parsed: dict[str, Any] = {}
+        self._parsed_chars = self._substituted_chars = 0
 
-    def __call__(self, name: str) -> Any:
+    def __call__(self, name: str) -> str:
+        return self._substitute(self._find(name))
+
+    def _substitute(self, value: Any) -> str:
+        # Each text has its own limit, but a run can repeat a large one in every block, action and option.
+        text, limit = as_text(value), MAX_SUBSTITUTED_CHARS_PER_RUN
+        self._substituted_chars += len(text)
+        if self._substituted_chars > limit:
+            raise FlowError("tooLarge", Phrase("One run filled in more than %(limit)s characters.", limit=limit))
+        return text
+
+    def _find(self, name: str) -> Any:
         root, _, path = name.partition(".")
         if root == "input":
             return self.read(self.input, path)
@@ -89,16 +105,18 @@ class Tokens:
 
         def lookup(name: str) -> Any:
             head, _, path = name.partition(".")
-            return self.read(value, path) if head == root else outer(name)
+            return self._substitute(self.read(value, path)) if head == root else outer(name)
 
         return lookup
 
     def read(self, value: Any, path: str) -> Any:
-        for key in path.split(".") if path else ():
+        while path:
             if isinstance(value, str):
-                if value not in self._parsed:
-                    self._parsed[value] = from_json(value)
-                value = self._parsed[value]
+                value = self._parse(value)
+            if isinstance(value, dict) and path in value:
+                # The rest of the path is one key, perhaps with dots in it.
+                return value[path]
+            key, _, path = path.partition(".")
             if isinstance(value, dict):
                 value = value.get(key)
             elif isinstance(value, list) and key == "length":
@@ -109,6 +127,14 @@ class Tokens:
                 return None
         return value
 
+    def _parse(self, text: str) -> Any:
+        if text not in self._parsed:
+            if self._parsed_chars > 2 * MAX_VARIABLES_CHARS:
+                self._parsed, self._parsed_chars = {}, 0
+            self._parsed[text] = from_json(text)
+            self._parsed_chars += len(text)
+        return self._parsed[text]
+
     def _built_in(self, root: str) -> Any:
         make = _BUILT_IN.get(root)
         return make(self) if make else self.of_event.get(root)
@@ -118,5 +144,6 @@ _BUILT_IN: dict[str, Callable[[Tokens], Any]] = {
     "contact": lambda tokens: contact_tokens(tokens.session),
     "session": lambda tokens: session_tokens(tokens.session, tokens.block_id),
     "config": lambda tokens: tokens.bot.router.config,
+    "queue": lambda tokens: queue_tokens(tokens.bot, tokens.now),
     "now": lambda tokens: _now_tokens(tokens.now, tokens.bot.router.timezone),
 }

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flowai.engine import events, lifetime, stops
+from flowai.engine import events, lifetime, stops, survey
 from flowai.engine.answers import answer, input_of
 from flowai.engine.bot import Bot
 from flowai.engine.effects import Effect
@@ -13,7 +13,7 @@ from flowai.engine.messages import Outbound
 from flowai.engine.place import Place
 from flowai.engine.run import Run
 from flowai.engine.services import Services
-from flowai.engine.session import Session
+from flowai.engine.session import Closing, JumpTarget, Session
 from flowai.engine.trace import Step
 from flowai.engine.walk import walk
 from flowai.engine.wording import Phrase
@@ -47,6 +47,8 @@ async def _handle(run: Run, event: events.Event) -> Place | None:
             return await _receive(run, event)
         case events.TimerDue() if event.at == session.timer_at:
             run.is_timer = True
+            if session.closing:
+                return await _go_on_after(run, session.closing)
             return await (_leave_agent(run, "inactivity") if session.agent_state else _leave_block(run))
         case events.TicketQueued() if session.helpdesk and event.ticket_id == session.ticket_id:
             session.helpdesk.queue_id = event.queue_id
@@ -61,8 +63,7 @@ async def _handle(run: Run, event: events.Event) -> Place | None:
         case events.EditVariables():
             run.replace_variables(session.variables | event.variables)
         case events.ContactEdited():
-            event.profile.user_id = session.profile.user_id
-            session.whats_app.contact.name, session.profile = event.name, event.profile
+            session.update_contact(event.change.name, event.change.email, event.change.context)
         case events.Redirect():
             stops.release(run, "redirected")
             place = await _jump(run, event.target)
@@ -91,6 +92,9 @@ async def _receive(run: Run, event: events.MessageReceived) -> Place | None:
         "text": message.text,
     }
 
+    if session.closing:
+        survey.take_answer(run, session.closing, message)
+        return await _go_on_after(run, session.closing)
     if session.mode == "human":
         lifetime.renew_for_person(run)
         return None
@@ -108,17 +112,32 @@ async def _leave_block(run: Run) -> Place:
     return Place(run.flow, run.block.id, "outputActions")
 
 
-async def _jump(run: Run, target: events.JumpTarget) -> Place:
+async def _jump(run: Run, target: JumpTarget) -> Place:
     return await run.place_of(target.flow_id or run.session.flow_id, target.block_id)
 
 
 async def _leave_person(run: Run, event: events.HumanSessionEnded) -> Place | None:
-    session, was_frozen = run.session, run.session.frozen_by_error is not None
+    closing = Closing(
+        ticket_id=event.ticket_id,
+        ticket=event.ticket,
+        jump_target=event.jump_target,
+        was_frozen=run.session.frozen_by_error is not None,
+        survey=event.survey,
+    )
     stops.release(run, "ticketClosed")
+    if not event.survey:
+        return await _go_on_after(run, closing)
     run.tokens.of_event["ticket"] = event.ticket
-    if event.jump_target:
-        return await _jump(run, event.jump_target)
-    if was_frozen:
+    survey.ask(run, closing, event.survey)
+    return None
+
+
+async def _go_on_after(run: Run, closing: Closing) -> Place | None:
+    session = run.session
+    session.closing, run.tokens.input, run.tokens.of_event = None, None, {"ticket": closing.ticket}
+    if closing.jump_target:
+        return await _jump(run, closing.jump_target)
+    if closing.was_frozen:
         if session.flow_id not in run.bot.flow_versions:
             # The flow has been withdrawn. Freezing again would reopen the ticket for ever.
             return await run.place_of(run.bot.router.initial_flow_id, None)
@@ -131,7 +150,7 @@ async def _leave_person(run: Run, event: events.HumanSessionEnded) -> Place | No
     return await _leave_block(run)
 
 
-async def _leave_agent(run: Run, reason: str, summary: str = "", target: events.JumpTarget | None = None) -> Place:
+async def _leave_agent(run: Run, reason: str, summary: str = "", target: JumpTarget | None = None) -> Place:
     stops.release(run, reason)
     run.tokens.of_event["agent"] = {"endReason": reason, "summary": summary}
     return await (_jump(run, target) if target else _leave_block(run))

@@ -35,6 +35,7 @@ def say_content(run: Run, start: int = 0) -> None:
             if isinstance(message, Choice):
                 # A typed position means the list that was shown last.
                 run.options = message.options + run.options
+    run.index = len(run.block.content)
 
 
 def _enter(run: Run, place: Place) -> None:

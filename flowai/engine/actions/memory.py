@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from flowai.engine.actions.base import BaseAction
 from flowai.engine.effects import TrackEvent, UpdateContact
-from flowai.engine.session import check_size
 from flowai.engine.spec import Name
 from flowai.engine.templates import as_value, render_json
 
@@ -28,9 +27,7 @@ class SetContactContext(BaseAction):
 
     async def perform(self, run: "Run") -> None:
         change = {self.key: as_value(render_json(self.value, run.tokens))}
-        context = run.session.profile.context | change
-        check_size(context)
-        run.session.profile.context = context
+        run.session.update_contact(None, None, change)
         run.effects.append(UpdateContact(context=change))
 
 
@@ -42,11 +39,7 @@ class SetContact(BaseAction):
     async def perform(self, run: "Run") -> None:
         # A template that renders blank must not wipe what is known.
         name, email = run.render(self.name).strip() or None, run.render(self.email).strip() or None
-        session = run.session
-        if name:
-            session.whats_app.contact.name, session.profile.name_is_set = name, True
-        if email:
-            session.profile.email = email
+        run.session.update_contact(name, email, {})
         if name or email:
             run.effects.append(UpdateContact(name=name, email=email))
 
