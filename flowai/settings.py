@@ -1,11 +1,15 @@
 """Everything that an operator may set is an environment variable, listed in docs/settings.md."""
 
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
 import django_stubs_ext
 import environ
 from django.utils.translation import gettext_lazy as _
 
 from flowai import datafolder
-from flowai.navigation import UNFOLD as UNFOLD
+from flowai.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -17,6 +21,14 @@ ALLOWED_HOSTS = env.list("FLOWAI_ALLOWED_HOSTS", default=["localhost", "127.0.0.
 FLOWAI_HTTP_ALLOW = [host.strip() for host in env.list("FLOWAI_HTTP_ALLOW", default=[]) if host.strip()]
 FLOWAI_META_GRAPH_URL = env.str("FLOWAI_META_GRAPH_URL", default="").rstrip("/")
 FLOWAI_META_GRAPH_VERSION = env.str("FLOWAI_META_GRAPH_VERSION", default="v26.0")
+FLOWAI_PUBLIC_URL = env.str("FLOWAI_PUBLIC_URL", default="").rstrip("/")
+if FLOWAI_PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(FLOWAI_PUBLIC_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [FLOWAI_PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = FLOWAI_PUBLIC_URL.startswith("https:")
+FLOWAI_AGENT_PAUSE_MS = env.int("FLOWAI_AGENT_PAUSE_MS", default=1000)
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", default="")
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", default="")
 FLOWAI_QUEUES = ["flow", "agent", "helpdesk", "delivery"]
 
 INSTALLED_APPS = [
@@ -28,6 +40,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
+    "django.contrib.postgres",
     "django.contrib.staticfiles",
     "rest_framework",
     "knox",
@@ -36,7 +49,11 @@ INSTALLED_APPS = [
     "flowai.flows",
     "flowai.gateways",
     "sessions_app",
+    "sessions_app.console",
+    "sessions_app.replay",
     "helpdesk",
+    "helpdesk.reports",
+    "agents",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -67,6 +84,15 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 # Served from the installed packages, so there is nothing to collect.
 SERVESTATIC_USE_FINDERS = True
+MEDIA_ROOT = datafolder.data_folder() / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if _bucket := env.str("FLOWAI_S3_BUCKET", default=""):
+    # The endpoint, the region and the keys are boto3's own AWS_* variables.
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": _bucket}}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 
 LOGIN_URL = "admin:login"
@@ -76,8 +102,15 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+FLOWAI_EMAIL_URL = env.str("FLOWAI_EMAIL_URL", default="")
+if FLOWAI_EMAIL_URL:
+    vars().update(env.email_url_config(FLOWAI_EMAIL_URL))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("FLOWAI_EMAIL_FROM", default="flowai@localhost")
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", _("English")), ("pt-br", _("Brazilian Portuguese"))]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = env.str("FLOWAI_TIME_ZONE", default="UTC")
 
 DATABASES = {"default": env.db_url_config(datafolder.database_url()) | {"CONN_HEALTH_CHECKS": True}}

@@ -8,3 +8,12 @@ class SessionsConfig(AppConfig):
 
     def ready(self) -> None:
         import sessions_app.history.effects  # noqa: F401
+        from flowai.base import roles
+
+        readable = ("all_chats", "chat", "contact", "message", "session", "sessionruntimeerror", "trackedevent")
+        roles.grant(
+            roles.ATTENDANT, "sessions_app.view_message", "sessions_app.view_contact", "sessions_app.change_contact"
+        )
+        roles.grant(
+            roles.SUPERVISOR, "sessions_app.change_session", *(f"sessions_app.view_{name}" for name in readable)
+        )

@@ -41,7 +41,7 @@ def submit(chat_id: str | UUID, event: BaseEvent) -> None:
 
 def say(chat: Chat, content: Outbound, **fields: Any) -> None:
     to = Sender(phone=chat.contact.phone, user_id=chat.user_id)
-    place = {"channel_id": chat.channel_id, "chat_id": str(chat.id), "contact_id": str(chat.contact_id)}
+    place: dict[str, Any] = {"channel_id": chat.channel_id, "chat_id": str(chat.id), "contact_id": str(chat.contact_id)}
     submit(chat.id, Say(to=to, content=content, **stamp() | place | fields))
 
 

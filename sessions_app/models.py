@@ -62,6 +62,7 @@ class Chat(models.Model):
         verbose_name, verbose_name_plural = _("chat"), _("chats")
         constraints = [models.UniqueConstraint(fields=["contact", "channel"], name="one_chat_per_contact_channel")]
         indexes = [models.Index(fields=["session_id"], name="chat_by_session")]
+        permissions = [("view_all_chats", _("Can view the chats of every queue"))]
 
     def __str__(self) -> str:
         return f"{self.contact} · {self.channel}"

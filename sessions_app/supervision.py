@@ -1,13 +1,13 @@
 """What a supervisor can do to a live session. Each command is checked now, and runs behind the session's messages."""
 
 from django.http import Http404
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from flowai.base.errors import Refused
+from flowai.base.language import localized
 from flowai.engine import events
 from flowai.engine.errors import FlowError, missing_block, missing_flow
-from flowai.engine.session import FrozenError, Session, Value, check_size
+from flowai.engine.session import FrozenError, JumpTarget, Session, Value, check_size
 from flowai.flows.models import Flow
 from sessions_app import commands
 from sessions_app.store.sessions import get_session
@@ -19,13 +19,13 @@ def find_session(session_id: str) -> Session:
     raise Http404(_("There is no such session. It may have ended or expired."))
 
 
-def check_target(router_id: str, flow_id: str, block_id: str | None) -> events.JumpTarget:
+def check_target(router_id: str, flow_id: str, block_id: str | None) -> JumpTarget:
     flow = Flow.objects.filter(router_id=router_id, id=flow_id).select_related("published").first()
     if not (flow and flow.published):
         raise _refusal(missing_flow(flow_id))
     if block_id and not any(str(block["id"]) == block_id for block in flow.published.definition["blocks"]):
         raise _refusal(missing_block(flow_id, block_id))
-    return events.JumpTarget(flow_id=flow_id, block_id=block_id)
+    return JumpTarget(flow_id=flow_id, block_id=block_id)
 
 
 def edit_variables(session: Session, variables: dict[str, Value]) -> None:
@@ -70,4 +70,4 @@ def _check_variables(session: Session, variables: dict[str, Value]) -> None:
 
 
 def _refusal(error: FlowError) -> Refused:
-    return Refused(error.kind, error.cause.render(get_language()))
+    return Refused(error.kind, localized(error.cause))

@@ -75,6 +75,7 @@ flows:
                 - {id: buy, title: Buy coffee, aliases: [coffee]}
                 - {id: track, title: Track an order, aliases: [order]}
                 - {id: person, title: Talk to a person, aliases: [human, help]}
+                - {id: points, title: Loyalty points, description: "Breaks on purpose, to show the console"}
                 - {id: bye, title: That's all, aliases: [no, thanks]}
           input: {saveInputAs: topic, validation: {rule: choice}}
           outputActions:
@@ -82,7 +83,20 @@ flows:
           outputConditions:
             - {conditions: [{comparison: equals, values: [buy, track]}], blockId: orders}
             - {conditions: [{comparison: equals, values: [person]}], blockId: desk}
+            - {conditions: [{comparison: equals, values: [points]}], blockId: points}
           defaultOutput: bye
+
+        # It fails until the variable `points` is set, so that there is a frozen session to look at and repair.
+        - id: points
+          title: Loyalty points
+          inputActions:
+            - type: executeScript
+              id: read-points
+              source: |
+                if (!ctx.variables.points) throw new Error("The variable points is not set. Resume with points = 120.");
+          content:
+            - {type: text, text: "You have {{points}} points."}
+          defaultOutput: menu
 
         - id: orders
           title: "#Orders"

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.urls import path
-from django.utils.translation import get_language
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -9,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from flowai.base.language import localized
 from flowai.flows.botfile import reading
 from flowai.flows.botfile.errors import InvalidBotFile, describe
 from flowai.flows.botfile.loading import load
@@ -44,7 +44,7 @@ class BotsView(APIView):
             loaded = load(validate(reading.read(data, is_json="yaml" not in request.content_type)), request.user)
         except InvalidBotFile as invalid:
             return Response({"errors": describe(invalid.problems)}, status.HTTP_400_BAD_REQUEST)
-        notes = [note.render(get_language()) for note in loaded.notes]
+        notes = [localized(note) for note in loaded.notes]
         body = {"routerId": loaded.router.id, "notes": notes, "warnings": describe(loaded.warnings)}
         return Response(body, status.HTTP_201_CREATED if loaded.is_new else status.HTTP_200_OK)
 

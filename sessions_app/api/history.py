@@ -6,7 +6,8 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics
 
 from flowai.base.api import CamelCaseModelSerializer, filtered
-from sessions_app.models import Chat, Message, SessionRuntimeError
+from sessions_app.access import visible_chats
+from sessions_app.models import Message, SessionRuntimeError
 
 
 class MessageSerializer(CamelCaseModelSerializer):
@@ -25,7 +26,9 @@ class MessagesView(generics.ListAPIView[Message]):
     queryset = Message.objects.none()
 
     def get_queryset(self) -> QuerySet[Message]:
-        return Message.objects.filter(chat=get_object_or_404(Chat, id=self.kwargs["chat_id"]))
+        return Message.objects.filter(
+            chat=get_object_or_404(visible_chats(self.request.user), id=self.kwargs["chat_id"])
+        )
 
 
 class RuntimeErrorSerializer(CamelCaseModelSerializer):

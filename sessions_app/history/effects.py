@@ -5,19 +5,15 @@ import msgspec
 from flowai.base.clock import as_datetime
 from flowai.base.text import without_nul
 from flowai.engine.effects import RecordError, ResolveError, TrackEvent, UpdateContact
+from sessions_app.contacts import apply_change
 from sessions_app.history.entries import Entry
 from sessions_app.history.hooks import handles
-from sessions_app.models import Contact, SessionRuntimeError, TrackedEvent
+from sessions_app.models import SessionRuntimeError, TrackedEvent
 
 
 @handles(UpdateContact)
 def update_contact(entry: Entry, change: UpdateContact) -> None:
-    contact = Contact.objects.select_for_update(no_key=True).get(id=entry.contact_id)
-    if change.name:
-        contact.name, contact.name_is_set = change.name, True
-    contact.email = change.email or contact.email
-    contact.context |= change.context
-    contact.save()
+    apply_change(entry.contact_id, change)
 
 
 @handles(TrackEvent)

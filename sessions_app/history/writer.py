@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -62,6 +63,15 @@ def write_batch() -> int:
     time_part, _, sequence = cursor.entry_id.partition("-")
     redis.client().xtrim(JOURNAL, minid=f"{time_part}-{int(sequence or 0) + 1}", approximate=False)
     return len(stored)
+
+
+async def wait_until_written(seconds: float = 1) -> None:
+    """For a reader who must see in PostgreSQL all that has been committed so far. It gives up quietly."""
+    newest = await redis.async_client().xrevrange(JOURNAL, count=1)
+    deadline = time.monotonic() + seconds
+    while newest and time.monotonic() < deadline:
+        await asyncio.sleep(_PAUSE_SECONDS / 4)
+        newest = await redis.async_client().xrange(JOURNAL, newest[0][0], newest[0][0])
 
 
 def _epoch() -> str:

@@ -93,6 +93,7 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "chat",
                 "verbose_name_plural": "chats",
+                "permissions": [("view_all_chats", "Can view the chats of every queue")],
             },
         ),
         migrations.CreateModel(

@@ -35,6 +35,7 @@ class Commit(Outcome, kw_only=True):
     active_at: int | None = None
     aliases: list[str] = []
     parcels: list[str] = []
+    prompts: list[str] = []
     entry: str | None = None
     must_be_written: bool = False
 
@@ -115,7 +116,11 @@ class CommitBuilder:
     def ran(self, event: BaseEvent, session: Session, turn: Turn) -> None:
         for content in turn.said:
             self.send(content, session)
-        self.entry.effects = turn.effects
+        for effect in turn.effects:
+            if isinstance(effect, effects.PromptAgent):
+                self.commit.prompts.append(_json(effect))
+            else:
+                self.entry.effects.append(effect)
         if any(isinstance(effect, effects.OpenTicket) for effect in turn.effects):
             self.entry.variables = session.variables
         if turn.steps:

@@ -68,9 +68,9 @@ class FlowWorker(LaneWorker[InboxClaim]):
             case _ if session:
                 bot = self.catalog.bot(session.router_id)
                 return await self._run(bot, session, event, CommitBuilder.for_session(session, bot.router.locale))
-            case ContactUnreachable(ticket_id=str()):
+            case ContactUnreachable(ticket_id=str(ticket_id)):
                 # The ticket has outlived its session.
-                closing = CloseTicket(ticket_id=event.ticket_id, reason=event.reason)
+                closing = CloseTicket(ticket_id=ticket_id, reason=event.reason)
                 entry = Entry(at=now_ms(), channel_id=0, session_id=claim.id, effects=[closing])
                 return Commit(entry=entry.encode(), must_be_written=True)
         return Commit()

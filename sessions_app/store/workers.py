@@ -29,7 +29,8 @@ def call_roll() -> set[str]:
     with redis.client().pubsub() as replies:
         replies.subscribe(reply_to)
         replies.get_message(timeout=_PATIENCE_SECONDS)
-        expected, queues = redis.client().publish(_ROLL_CALL, reply_to), []
+        expected = redis.client().publish(_ROLL_CALL, reply_to)
+        queues: list[str] = []
         while len(queues) < expected and (reply := replies.get_message(timeout=max(deadline - time.monotonic(), 0))):
             queues.append(reply["data"].decode())
     return set(queues)

@@ -1,7 +1,9 @@
 import os
 import socket
+import warnings
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 from django.utils.translation import gettext as _
@@ -21,6 +23,8 @@ class Command(BaseCommand):
         parser.add_argument("queue", choices=settings.FLOWAI_QUEUES)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        # Celery's warning about root is five lines for each worker, and it is about pickled tasks, which we refuse.
+        warnings.simplefilter("ignore", SecurityWarning)
         answer_roll_calls(queue)
         app.Worker(
             hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",

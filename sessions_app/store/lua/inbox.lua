@@ -17,6 +17,7 @@ local function commit(done)
   if done.routerId then index('sessions:active:' .. done.routerId, id, done.activeAt) end
   link(done.aliases or {}, id)
   for _, parcel in ipairs(done.parcels or {}) do append('outbox', id, parcel) end
+  for _, prompt in ipairs(done.prompts or {}) do append('prompts', id, prompt) end
   if done.entry then
     local entry_id = journal(done.entry)
     if done.mustBeWritten then redis.call('SET', 'unwritten:' .. id, entry_id, 'PX', UNWRITTEN_MS) end

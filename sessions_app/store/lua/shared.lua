@@ -1,6 +1,6 @@
 -- Put before each of the other scripts.
 --
--- A lane ("inbox", "outbox") is one list per session, `{lane}:{sessionId}`, and the sorted set `ready:{lane}` of the
+-- A lane ("inbox", "outbox", "prompts") is one list per session, `{lane}:{sessionId}`, and the sorted set `ready:{lane}` of the
 -- sessions whose list is not empty, scored by when a worker may take them. A lease moves that time forward, so the
 -- work of a dead worker becomes ready again by itself.
 

@@ -1,9 +1,9 @@
 import os
 from typing import Any
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from flowai.base.language import localized
 from flowai.flows.botfile.loading import load
 from flowai.flows.botfile.validation import validate
 from flowai.flows.management.botfile_command import BotFileCommand
@@ -16,5 +16,5 @@ class Command(BotFileCommand):
         loaded = load(validate(document, os.environ))
         self.warn(loaded.warnings)
         for note in loaded.notes:
-            self.stdout.write(note.render(get_language()))
+            self.stdout.write(localized(note))
         self.stdout.write(_('Loaded the router "%(id)s".') % {"id": loaded.router.id})

@@ -1,1 +1,0 @@
-UNFOLD = {"SITE_TITLE": "FlowAI", "SITE_HEADER": "FlowAI"}

@@ -1,0 +1,1 @@
+"""What supervisors see: the live board and the reports."""

@@ -1,0 +1,1 @@
+"""The frozen-session console: incidents, repairs and live sessions."""

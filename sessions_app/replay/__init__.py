@@ -1,0 +1,1 @@
+"""What real conversations tell a builder: replays against a draft, and traffic by block."""

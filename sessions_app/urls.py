@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+from sessions_app.views.health import healthz
+from sessions_app.webchat.page import chat_page
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("chat/<str:channel_id>", chat_page, name="webchat"),
+    path("api/", include("sessions_app.api.urls")),
+]

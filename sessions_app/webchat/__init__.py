@@ -1,0 +1,1 @@
+"""The web chat's page and socket. `docs/webchat.md` describes the protocol."""
