@@ -16,6 +16,7 @@ from flowai.engine.wording import Phrase
 Lookup = Callable[[str], Any]
 
 _TOKEN = re.compile(r"\{\{([^{}]*)\}\}")
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<half_emoji>ud[89a-f]..))", re.IGNORECASE)
 # A fraction stays as the API wrote it: 10.50 does not become 10.5.
 _decoder = msgspec.json.Decoder(float_hook=msgspec.Raw)
 
@@ -34,6 +35,8 @@ def as_json(value: Any) -> str:
 
 def from_json(text: str) -> Any:
     """None for text that is not JSON."""
+    # An API that cuts a text short can leave half an emoji, which must not make the rest unreadable.
+    text = _ESCAPE.sub(lambda escape: "\ufffd" if escape["half_emoji"] else escape[0], text)
     try:
         return _decoder.decode(text)
     except (msgspec.DecodeError, RecursionError):
