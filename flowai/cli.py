@@ -11,7 +11,7 @@ from flowai.launch.terminal import LaunchError, terminal_locale
 # They wait for a store that is down, and speak each user's language rather than the terminal's.
 SERVICES = {"web", "worker", "scheduler"}
 # Any other command of ours needs both stores and the secret key.
-OFFLINE_COMMANDS = {"chat", "makemessages"}
+OFFLINE_COMMANDS = {"chat", "check", "makemessages"}
 OUR_PACKAGES = {"flowai", "sessions_app", "helpdesk", "agents"}
 DJANGO_DATABASE_COMMANDS = {
     *("changepassword", "clearsessions", "createsuperuser", "dbshell", "dumpdata", "flush", "inspectdb", "loaddata"),
