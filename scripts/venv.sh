@@ -45,11 +45,16 @@ ensure_venv() {
     say "Installing Python packages in .venv; the first time takes a minute or two." \
         "Instalando os pacotes Python em .venv; na primeira vez leva um ou dois minutos."
     "$venv/bin/python" -m pip --version >/dev/null 2>&1 || "$venv/bin/python" -m ensurepip >/dev/null
+    log=$venv/install.log
     {
         cd "$root" && "$venv/bin/python" -u -m pip install --disable-pip-version-check -r "$1" -e . &&
             printf '%s\n' "$wanted" >"$stamp"
-    } | grep --line-buffered -E '^(Collecting|Installing|Successfully)' | while read -r _; do printf . >&2; done
+    } 2>&1 | tee "$log" | while read -r word _; do
+        [ "$word" != Collecting ] || printf . >&2
+    done
     echo >&2
-    [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] || fail "The packages could not be installed; pip says why above." \
-        "Não foi possível instalar os pacotes; o pip explica o motivo acima."
+    [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+    cause=$(grep -i '^error' "$log" | tail -n 1)
+    fail "The packages could not be installed (see $log). $cause" \
+        "Não foi possível instalar os pacotes (veja $log). $cause"
 }

@@ -81,7 +81,8 @@ def test_it_serves_the_demo_and_outlives_every_kind_of_kill(up):
 
 def test_a_start_that_fails_does_not_lose_the_password(up):
     up.start("--no-demo", until="Creating the database")
-    with socket.create_server((up.address.host, up.address.port)):  # taken after `up` found it free
+    with socket.socket() as squatter:
+        squatter.bind((up.address.host, up.address.port))  # after `up` found it free
         assert up.process.wait(120) == 1
     assert "web keeps failing" in up.output
     password = password_in(up.output)
