@@ -93,7 +93,8 @@ class Tools(StoredSpecs):
     def save(self, load: Load, value: Any) -> Iterator[Problem]:
         yield from super().save(load, value)
         endpoints = set(Endpoint.objects.filter(router=load.router).values_list("key", flat=True))
-        for index, tool in enumerate(value or ()):
+        # A file that leaves the tools out can still remove an endpoint from under one.
+        for index, tool in enumerate(value or self.adapter.validate_python(self.export(load.router))):
             if tool.endpoint_id and tool.endpoint_id not in endpoints:
                 yield Problem((index, "endpointId"), missing_endpoint(tool.endpoint_id).cause)
 

@@ -49,7 +49,7 @@ def read(data: bytes, is_json: bool) -> Any:
         _refuse(_too_deep())
     except UnicodeDecodeError as error:
         _refuse(Phrase("The file is not UTF-8 (byte %(position)s). Save it as UTF-8.", position=error.start))
-    except ValueError as error:
+    except (ValueError, LookupError, AttributeError) as error:  # the last two are PyYAML's, for a tag that misfits
         _refuse(
             Phrase("This is not valid %(format)s: %(problem)s", format="JSON" if is_json else "YAML", problem=error)
         )
@@ -57,7 +57,8 @@ def read(data: bytes, is_json: bool) -> Any:
         problem = " ".join(str(error).replace('in "<byte string>",', "at").split())
         _refuse(Phrase("This is not valid %(format)s: %(problem)s", format="YAML", problem=problem))
     check_plain(document)
-    return document
+    # Aliases share one object, and `${NAME}` is filled in place.
+    return document if is_json else json.loads(json.dumps(document))
 
 
 def is_json_name(filename: str) -> bool:
@@ -65,12 +66,22 @@ def is_json_name(filename: str) -> bool:
 
 
 def _load_yaml(data: bytes) -> Any:
-    # libyaml builds nested values by recursion in C, where running out of stack kills the process.
-    depth = 0
+    # libyaml builds nested values by recursion in C, where running out of stack kills the process, and merging
+    # aliases takes as long as they expand. So both are measured before anything is built.
+    opened: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    values = 0
     for event in yaml.parse(data, _Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = values - before
+        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(opened) > MAX_DEPTH:
             _refuse(_too_deep())
+        if values > 3 * MAX_VALUES:  # a value's key, and a collection's end, are events too
+            _refuse(_too_large())
     return yaml.load(data, _Loader)
 
 
@@ -94,7 +105,7 @@ def check_plain(document: Any) -> None:
         elif not (value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))):
             _refuse(Phrase("This is not a JSON value."), path)
         if values > MAX_VALUES or chars > MAX_BYTES:
-            _refuse(Phrase("The file expands to more than %(limit)s values or 10 MB of text.", limit=MAX_VALUES))
+            _refuse(_too_large())
 
 
 def _printable(part: str | int) -> str | int:
@@ -112,6 +123,10 @@ def _refuse_repeats(keys: list[str]) -> None:
     if len(set(keys)) < len(keys):
         key = storable(Counter(keys).most_common(1)[0][0])
         _refuse(Phrase('An object has the field "%(name)s" twice, so one of them would be lost.', name=key))
+
+
+def _too_large() -> Phrase:
+    return Phrase("The file expands to more than %(limit)s values or 10 MB of text.", limit=MAX_VALUES)
 
 
 def _too_deep() -> Phrase:
