@@ -11,6 +11,7 @@ x-flowai: &flowai
       required: false
   environment:
     FLOWAI_SECRET_KEY: ${FLOWAI_SECRET_KEY:?set it in .env, as docs/deployment.md shows}
+    FLOWAI_ALLOWED_HOSTS: localhost,127.0.0.1,${FLOWAI_ALLOWED_HOSTS:-} # the health check asks on loopback
     DATABASE_URL: postgres://flowai:${POSTGRES_PASSWORD:?set it in .env, as docs/deployment.md shows}@postgres:5432/flowai
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env, as docs/deployment.md shows}@redis:6379/0
   volumes:

@@ -2,6 +2,7 @@
 
 import errno
 import http.client
+import os
 import socket
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,6 +18,18 @@ _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 def _bracketed(host: str) -> str:
     return f"[{host}]" if ":" in host else host
+
+
+def _machine_names() -> list[str]:
+    """What a browser that reaches this machine directly may send as `Host`."""
+    name = socket.gethostname()
+    addresses = [
+        entry.address.partition("%")[0]
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family in (socket.AF_INET, socket.AF_INET6)
+    ]
+    return [name, name.partition(".")[0] + ".local", socket.getfqdn(), *addresses]
 
 
 @dataclass(frozen=True)
@@ -48,17 +61,12 @@ class Address:
                 )
             raise LaunchError(problem) from error
 
-    def machine_names(self) -> list[str]:
-        """What a browser that reaches this machine directly may send as `Host`."""
-        name = socket.gethostname()
-        addresses = [
-            entry.address.partition("%")[0]
-            for entries in psutil.net_if_addrs().values()
-            for entry in entries
-            if entry.family in (socket.AF_INET, socket.AF_INET6)
-        ]
-        names = [*LOOPBACK_NAMES, self.host, name, name.partition(".")[0] + ".local", socket.getfqdn(), *addresses]
-        return list(dict.fromkeys(_bracketed(each.lower()) for each in names))
+    def allowed_hosts(self) -> list[str]:
+        """Always has the host of `url`, at which we ask for /healthz and which we tell the user to open."""
+        if chosen := os.environ.get("FLOWAI_ALLOWED_HOSTS"):
+            return [chosen, _bracketed(self.reachable_host)]
+        names = LOOPBACK_NAMES if self.host in LOOPBACK_NAMES else (*LOOPBACK_NAMES, self.host, *_machine_names())
+        return list(dict.fromkeys(_bracketed(name.lower()) for name in names))
 
     def health_problem(self) -> str | None:
         try:

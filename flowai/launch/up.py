@@ -1,7 +1,6 @@
 """`flowai up`: everything FlowAI needs, as children of one small process."""
 
 import argparse
-import os
 import re
 import resource
 import signal
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from flowai.datafolder import data_folder
 from flowai.engine.wording import Phrase
-from flowai.launch.address import LOOPBACK_NAMES, Address
+from flowai.launch.address import Address
 from flowai.launch.children import Child, Interrupted, Supervisor
 from flowai.launch.folder import ensure_secret_key, open_private, supervising
 from flowai.launch.programs import python_command, python_environment
@@ -79,9 +78,7 @@ def _prepare(supervisor: Supervisor, notes: Path, no_demo: bool) -> None:
 
 def _start_services(supervisor: Supervisor, address: Address) -> None:
     say(Phrase("Starting the web server, the workers and the scheduler..."))
-    environment = python_environment()
-    if address.host not in LOOPBACK_NAMES and not os.environ.get("FLOWAI_ALLOWED_HOSTS"):
-        environment["FLOWAI_ALLOWED_HOSTS"] = ",".join(address.machine_names())
+    environment = python_environment() | {"FLOWAI_ALLOWED_HOSTS": ",".join(address.allowed_hosts())}
     web = ["web", "--host", address.host, "--port", str(address.port)]
     services = {"web": web, **{f"worker {queue}": ["worker", queue] for queue in QUEUES}, "scheduler": ["scheduler"]}
     for name, arguments in services.items():

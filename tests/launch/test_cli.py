@@ -42,7 +42,7 @@ def test_a_data_folder_that_is_a_file_gets_one_line(folder):
     assert str(folder) in line
 
 
-def test_listening_everywhere_allows_the_machines_own_names():
+def test_listening_everywhere_allows_the_machines_own_names(folder):
     address = Address("::", 80)
     assert address.url == "http://[::1]:80"
-    assert {"localhost", "127.0.0.1", "[::1]", socket.gethostname().lower()} <= set(address.machine_names())
+    assert {"localhost", "127.0.0.1", "[::1]", socket.gethostname().lower()} <= set(address.allowed_hosts())

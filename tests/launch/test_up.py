@@ -79,7 +79,8 @@ def test_it_serves_the_demo_and_outlives_every_kind_of_kill(up):
     assert "Traceback" not in up.output
 
 
-def test_a_start_that_fails_does_not_lose_the_password(up):
+def test_a_start_that_fails_does_not_lose_the_password(up, monkeypatch):
+    monkeypatch.setenv("FLOWAI_ALLOWED_HOSTS", "chat.shop.example")  # `up` must still reach /healthz
     up.start("--no-demo", until="Creating the database")
     with socket.socket() as squatter:
         squatter.bind((up.address.host, up.address.port))  # after `up` found it free
