@@ -10,7 +10,8 @@ from rest_framework.views import APIView
 
 from flowai.base.api import CamelCaseModelSerializer, filtered, validated
 from flowai.base.ids import new_id
-from helpdesk import tickets
+from flowai.engine.messages import Text
+from helpdesk import replies, tickets
 from helpdesk.models import Ticket
 
 
@@ -53,7 +54,7 @@ class CloseView(APIView):
         """Closes the ticket, and the flow goes on."""
         body = validated(CloseSerializer, request)
         target = body["jumpTarget"] or {}
-        ticket = tickets.close(ticket_id, body["tags"], target.get("flowId"), target.get("blockId"))
+        ticket = tickets.close(ticket_id, request.user, body["tags"], target.get("flowId"), target.get("blockId"))
         return Response(TicketSerializer(ticket).data)
 
 
@@ -70,7 +71,7 @@ class ReplyView(APIView):
     def post(self, request: Request, ticket_id: UUID) -> Response:
         """Says something to the contact."""
         body = validated(ReplySerializer, request)
-        message_id = tickets.reply(ticket_id, request.user, body["text"], body["clientId"])
+        message_id = replies.reply(ticket_id, request.user, Text(text=body["text"]), body["clientId"])
         return Response({"id": message_id}, status.HTTP_202_ACCEPTED)
 
 

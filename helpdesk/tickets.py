@@ -1,67 +1,167 @@
-"""What people do to a ticket."""
+"""What people do to a ticket. Each function checks that `user` may, and leaves an entry in the audit trail."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
-from uuid import UUID, uuid5
+from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.shortcuts import get_object_or_404
-from django.utils import timezone
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from flowai.base.errors import Refused
-from flowai.engine.events import AgentSessionEnded, HumanSessionEnded
-from flowai.engine.messages import Text
-from flowai.gateways.registry import GATEWAYS
-from helpdesk.models import Ticket
-from sessions_app import commands
-from sessions_app.models import Chat, SessionRuntimeError
+from helpdesk.access import SUPERVISE, may_attend, visible_tickets
+from helpdesk.assignment import free_seats
+from helpdesk.changes import Changes, Kind
+from helpdesk.line import save_and_advance
+from helpdesk.locks import lock_ticket
+from helpdesk.models import Queue, Ticket, TicketEvent
+from helpdesk.models.people import name_of
 from sessions_app.supervision import check_target
 
+TicketId = UUID | str
 
-def _lock_open(ticket_id: UUID) -> Ticket:
-    tickets = Ticket.objects.select_for_update(of=["self"]).select_related("queue", "chat__channel", "chat__contact")
-    ticket = get_object_or_404(tickets, id=ticket_id)
-    if ticket.status == Ticket.Status.CLOSED:
+
+@contextmanager
+def changing(ticket_id: TicketId, user: Any) -> Iterator[tuple[Ticket, Changes]]:
+    """Locks a ticket that the user may see, and saves what is done to it."""
+    with transaction.atomic():
+        ticket = lock_ticket(ticket_id)
+        if not ticket or not visible_tickets(user).filter(id=ticket_id).exists():
+            raise Http404(_("There is no such ticket."))
+        changes = Changes(user)
+        yield ticket, changes
+        save_and_advance(changes)
+
+
+def check_open(ticket: Ticket) -> None:
+    if ticket.closed_at:
         raise Refused("ticketClosed", _("This ticket is already closed."))
+
+
+def check_in_reach(ticket: Ticket, user: Any) -> None:
+    """It must be open, and the user's own or nobody's, unless they supervise."""
+    check_open(ticket)
+    if ticket.assignee and ticket.assignee != user and not user.has_perm(SUPERVISE):
+        raise Refused("notYours", _("%(name)s has this ticket.") % {"name": name_of(ticket.assignee)})
+
+
+def check_human(ticket: Ticket) -> None:
+    if ticket.kind == Ticket.Kind.AI:
+        raise Refused("withAgent", _("An AI agent has this conversation. Hand it to a person first."))
+
+
+def seat(changes: Changes, ticket: Ticket, assignee: Any) -> None:
+    if not (assignee and may_attend(assignee)):
+        raise Refused("notAnAttendant", _("That user cannot take tickets."))
+    if ticket.assignee != assignee:
+        if free_seats(assignee) <= 0:
+            cause = _("%(name)s already has as many tickets as their capacity allows.")
+            raise Refused("atCapacity", cause % {"name": name_of(assignee)})
+        changes.assign(ticket, assignee)
+
+
+def find_queue(router_id: str, key: str) -> Queue:
+    if queue := Queue.objects.filter(router_id=router_id, key=key, is_active=True).first():
+        return queue
+    raise Refused("missingQueue", _('This router has no queue "%(id)s".') % {"id": key})
+
+
+def take(ticket_id: TicketId, user: Any) -> Ticket:
+    """Picks a waiting ticket up. A supervisor can also take one over."""
+    return transfer(ticket_id, user, assignee_id=user.pk)
+
+
+def transfer(
+    ticket_id: TicketId, user: Any, queue_id: str | None = None, assignee_id: int | None = None, note: str = ""
+) -> Ticket:
+    """To a queue, a person or both. The ticket keeps its age, and so its place in the line."""
+    with changing(ticket_id, user) as (ticket, changes):
+        check_in_reach(ticket, user)
+        check_human(ticket)
+        if note:
+            changes.record(ticket, Kind.NOTED, text=note)
+        if queue_id:
+            changes.transfer(ticket, find_queue(ticket.router_id, queue_id))
+        if assignee_id is not None:
+            seat(changes, ticket, User.objects.filter(pk=assignee_id).first())
+        if assignee_id != user.pk:
+            ticket.unread = ticket.unread or 1
     return ticket
 
 
-def mark_closed(ticket: Ticket, reason: str) -> None:
-    ticket.status, ticket.close_reason, ticket.closed_at = Ticket.Status.CLOSED, reason, timezone.now()
-    ticket.save()
-    Chat.objects.filter(id=ticket.chat_id, open_ticket__ticketId=str(ticket.id)).update(open_ticket=None)
-    if ticket.error_id:
-        # Its session may have expired, and then nothing else would say that the error is over.
-        unresolved = SessionRuntimeError.objects.filter(id=ticket.error_id, resolved_at=None)
-        unresolved.update(resolved_at=ticket.closed_at, resolution="ticketClosed")
-
-
-@transaction.atomic
-def close(ticket_id: UUID, tags: list[str], flow_id: str | None = None, block_id: str | None = None) -> Ticket:
-    """The flow goes on from the ticket's block, or from the one that is named."""
-    ticket = _lock_open(ticket_id)
-    target = check_target(ticket.chat.channel.router_id, flow_id, block_id) if flow_id else None
-    ticket.tags = list(dict.fromkeys([*ticket.tags, *tags]))
-    mark_closed(ticket, "closed")
-    ending: dict[str, Any] = {"ticket_id": str(ticket.id), "jump_target": target, **commands.stamp()}
-    if ticket.queue:
-        tokens = {"id": str(ticket.id), "number": ticket.number, "queueId": ticket.queue.key, "tags": ticket.tags}
-        commands.submit(ticket.chat_id, HumanSessionEnded(ticket=tokens | {"closeReason": "closed"}, **ending))
-    else:
-        commands.submit(ticket.chat_id, AgentSessionEnded(end_reason="closed", **ending))
+def close(
+    ticket_id: TicketId, user: Any, tags: Sequence[str] = (), flow_id: str | None = None, block_id: str | None = None
+) -> Ticket:
+    """For both kinds of ticket. The flow goes on from the ticket's block, or from the one that is named."""
+    with changing(ticket_id, user) as (ticket, changes):
+        check_in_reach(ticket, user)
+        target = check_target(ticket.router_id, flow_id, block_id) if flow_id else None
+        _retag(changes, ticket, [*ticket.tags, *tags])
+        if ticket.queue and ticket.queue.requires_tag and not ticket.tags:
+            raise Refused("tagRequired", _("This queue requires a tag before closing."))
+        changes.close(ticket, "closed", **({"flowId": flow_id, "blockId": block_id} if target else {}))
+        changes.release_session(ticket, target)
     return ticket
 
 
-@transaction.atomic
-def reply(ticket_id: UUID, user: Any, text: str, client_id: str) -> str:
-    """Returns the message's id. The same `client_id` twice sends once."""
-    ticket = _lock_open(ticket_id)
-    chat = ticket.chat
-    is_open = chat.window_expires_at and chat.window_expires_at > timezone.now()
-    if GATEWAYS[chat.channel.type].has_window and not is_open:
-        raise Refused(
-            "windowClosed", _("The contact last wrote more than 24 hours ago, so only a template can be sent.")
-        )
-    message_id = str(uuid5(ticket.id, client_id))
-    commands.say(chat, Text(text=text), id=message_id, ticket_id=str(ticket.id), author_id=user.pk)
-    return message_id
+def edit(ticket_id: TicketId, user: Any, tags: Sequence[str] | None = None, priority: int | None = None) -> Ticket:
+    with changing(ticket_id, user) as (ticket, changes):
+        check_in_reach(ticket, user)
+        if tags is not None:
+            _retag(changes, ticket, tags)
+        if priority is not None and priority != ticket.priority:
+            changes.record(ticket, Kind.PRIORITIZED, priority=priority)
+            ticket.priority, changes.has_moved = priority, True
+    return ticket
+
+
+def snooze(ticket_id: TicketId, user: Any, until: datetime | None) -> Ticket:
+    """It wakes at that time, or when the contact writes. None wakes it now."""
+    with changing(ticket_id, user) as (ticket, changes):
+        check_in_reach(ticket, user)
+        if not ticket.assignee_id:
+            raise Refused("notAssigned", _("Only a ticket that someone has taken can be snoozed."))
+        if until:
+            changes.record(ticket, Kind.SNOOZED, until=until.isoformat())
+            ticket.snoozed_until, ticket.unread = until, 0
+        elif ticket.snoozed_until:
+            changes.wake(ticket)
+    return ticket
+
+
+def add_note(ticket_id: TicketId, user: Any, text: str, client_id: str) -> TicketEvent:
+    """Anyone who sees a ticket may leave one. The contact never sees it."""
+    with changing(ticket_id, user) as (ticket, changes):
+        earlier = ticket.events.filter(kind=Kind.NOTED, data__clientId=client_id).first()
+        return earlier or changes.record(ticket, Kind.NOTED, text=text, clientId=client_id)
+
+
+def mark_read(ticket_id: TicketId, user: Any) -> Ticket:
+    """Only its own attendant's reading counts."""
+    with changing(ticket_id, user) as (ticket, changes):
+        if ticket.unread and (ticket.assignee == user or (ticket.closed_at and not ticket.assignee)):
+            changes.touch(ticket)
+            ticket.unread = 0
+    return ticket
+
+
+def for_each(ticket_ids: Sequence[TicketId], action: Callable[[TicketId], Any]) -> list[dict[str, Any]]:
+    """Acts on many tickets, each by itself, so that one refusal stops no other. Gives each one's `id` and `error`."""
+    results = []
+    for ticket_id in dict.fromkeys(ticket_ids):
+        error = None
+        try:
+            action(ticket_id)
+        except (Refused, Http404) as refusal:
+            error = str(refusal)
+        results.append({"id": ticket_id, "error": error})
+    return results
+
+
+def _retag(changes: Changes, ticket: Ticket, tags: Sequence[str]) -> None:
+    if (distinct := list(dict.fromkeys(tags))) != ticket.tags:
+        changes.record(ticket, Kind.TAGGED, tags=distinct)
+        ticket.tags = distinct

@@ -1,3 +1,5 @@
 from django.urls import include, path
 
-urlpatterns = [path("api/", include("helpdesk.api"))]
+from helpdesk.pages import DeskPage
+
+urlpatterns = [path("admin/desk/", DeskPage.as_view(), name="desk"), path("api/", include("helpdesk.api"))]

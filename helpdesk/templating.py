@@ -1,0 +1,63 @@
+"""The flow's own tokens, for distribution rules, a queue's messages and canned replies."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flowai.base.clock import now_ms
+from flowai.engine.bot import Bot, RouterSpec
+from flowai.engine.errors import FlowError
+from flowai.engine.session import Profile, Session
+from flowai.engine.starting import Acquaintance, new_session
+from flowai.engine.templates import render
+from flowai.engine.tokens import Tokens
+from flowai.flows.botfile.exporting import export_router
+from flowai.flows.botfile.section import SECTIONS
+from flowai.flows.models import Router
+from helpdesk.changes import ticket_tokens
+from helpdesk.models import Ticket
+from sessions_app.models import Chat
+from sessions_app.store.sessions import get_sessions
+
+
+def tokens_of_chats(chats: Sequence[Chat]) -> list[Tokens]:
+    """Each chat must come with its contact and its channel."""
+    routers = Router.objects.filter(id__in={chat.channel.router_id for chat in chats})
+    bots = {router.id: _bot(router) for router in routers}
+    found = []
+    for chat, session in zip(chats, get_sessions([chat.session_id for chat in chats]), strict=True):
+        bot = bots[chat.channel.router_id]
+        tokens = Tokens(bot, session or _stand_in(bot, chat), now_ms())
+        tokens.input = tokens.session.last_input
+        tokens.of_event["channel"] = {"type": chat.channel.type, "id": chat.channel.account}
+        found.append(tokens)
+    return found
+
+
+def tokens_of_tickets(tickets: Sequence[Ticket]) -> list[Tokens]:
+    found = tokens_of_chats([ticket.chat for ticket in tickets])
+    for ticket, tokens in zip(tickets, found, strict=True):
+        tokens.of_event["ticket"] = ticket_tokens(ticket)
+    return found
+
+
+def fill_in(template: str, tokens: Tokens) -> str:
+    try:
+        return render(template, tokens)
+    except FlowError:
+        # A variable too large to send must not hold up the other tickets.
+        return render(template, lambda name: None)
+
+
+def _bot(router: Router) -> Bot:
+    sections: dict[str, Any] = {"queues": SECTIONS["queues"].snapshot(router)}
+    return Bot(RouterSpec.model_validate(export_router(router)), flow_versions={}, sections=sections)
+
+
+def _stand_in(bot: Bot, chat: Chat) -> Session:
+    """For a ticket that has outlived its session."""
+    contact = chat.contact
+    profile = Profile(email=contact.email, context=contact.context)
+    who = Acquaintance(
+        contact_id=str(contact.id), chat_id=str(chat.id), name=contact.name, phone=contact.phone, profile=profile
+    )
+    return new_session(bot, chat.session_id, chat.channel.type, chat.channel_id, who, now_ms())
