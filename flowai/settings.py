@@ -1,5 +1,6 @@
 """Everything that an operator may set is an environment variable, listed in docs/settings.md."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ env = environ.Env()
 
 DEBUG = env.bool("FLOWAI_DEBUG", default=False)
 SECRET_KEY = datafolder.secret_key()
+SECRET_KEY_FALLBACKS = env.list("FLOWAI_OLD_SECRET_KEYS", default=[])
 ALLOWED_HOSTS = env.list("FLOWAI_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
 FLOWAI_HTTP_ALLOW = [host.strip() for host in env.list("FLOWAI_HTTP_ALLOW", default=[]) if host.strip()]
@@ -25,7 +27,15 @@ FLOWAI_PUBLIC_URL = env.str("FLOWAI_PUBLIC_URL", default="").rstrip("/")
 if FLOWAI_PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(FLOWAI_PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [FLOWAI_PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = FLOWAI_PUBLIC_URL.startswith("https:")
+if FLOWAI_PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(FLOWAI_PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, would bind hosts that are not FlowAI's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+FLOWAI_METRICS_TOKEN = env.str("FLOWAI_METRICS_TOKEN", default="")
 FLOWAI_AGENT_PAUSE_MS = env.int("FLOWAI_AGENT_PAUSE_MS", default=1000)
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", default="")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", default="")
@@ -44,6 +54,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "rest_framework",
     "knox",
+    "axes",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "flowai.flows",
@@ -54,6 +65,7 @@ INSTALLED_APPS = [
     "helpdesk",
     "helpdesk.reports",
     "agents",
+    "flowai.operations",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -65,6 +77,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "flowai.urls"
 TEMPLATES = [
@@ -97,6 +110,15 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By both, so that a stranger cannot lock a user out, nor one user's slips a whole office.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+AXES_LOCKOUT_TEMPLATE = "operations/locked.html"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -146,7 +168,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "knox.auth.TokenAuthentication",
+        "flowai.operations.tokens.RoleTokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["flowai.base.api.HasDeclaredPermission"],
@@ -156,10 +178,12 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "flowai.base.api.handle_exception",
 }
+KNOX_TOKEN_MODEL = "knox.AuthToken"
 REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {
     "TITLE": "FlowAI",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -94,6 +94,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):
     target_class = "knox.auth.TokenAuthentication"
+    match_subclasses = True
     name = "token"
     priority = 1
 

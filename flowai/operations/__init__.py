@@ -1,0 +1,1 @@
+"""What an operator needs: who gets in, keys, metrics and privacy."""
