@@ -83,7 +83,7 @@ def _outside_references(
 def _cycle_with_no_stop(definition: FlowDefinition) -> list[str]:
     fallback = definition.default_exception_block_id or definition.onboarding_block_id
     exits = {
-        block.id: list(_exits(block, fallback))
+        block.id: list(exits_of(block, fallback))
         for block in definition.blocks
         if isinstance(block, StandardBlock) and block.input is None and not _always_leaves_the_flow(block)
     }
@@ -94,7 +94,7 @@ def _cycle_with_no_stop(definition: FlowDefinition) -> list[str]:
     return []
 
 
-def _exits(block: Block, fallback: str) -> Iterator[str]:
+def exits_of(block: Block, fallback: str) -> Iterator[str]:
     for branch in block.output_conditions:
         yield branch.block_id
         if not branch.conditions:

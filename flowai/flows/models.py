@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -28,6 +29,11 @@ class Router(models.Model):
         return self.name
 
 
+class FlowQuerySet(models.QuerySet["Flow"]):
+    def in_use(self) -> "FlowQuerySet":
+        return self.exclude(published__isnull=True, draft__isnull=True)
+
+
 class Flow(models.Model):
     id = models.CharField(_("id"), primary_key=True, max_length=128)
     router = models.ForeignKey(Router, models.CASCADE, related_name="flows", verbose_name=_("router"))
@@ -35,7 +41,15 @@ class Flow(models.Model):
     published = models.ForeignKey(
         "FlowVersion", models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("published version")
     )
-    """Null for a flow that has been withdrawn. Sessions that are in it go on; nothing new enters it."""
+    """Null until it is published, and once it is withdrawn: sessions that are in it go on; nothing new enters it."""
+    draft = models.JSONField(null=True, blank=True, editable=False)
+    """Null while there is no unpublished work."""
+    draft_base = models.ForeignKey("FlowVersion", models.SET_NULL, null=True, related_name="+", editable=False)
+    """The version that was the published one when the draft began."""
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    """Changes with `working_definition`, so that a save made from an older one can be refused."""
+
+    objects = FlowQuerySet.as_manager()
 
     class Meta:
         verbose_name, verbose_name_plural = _("flow"), _("flows")
@@ -43,6 +57,15 @@ class Flow(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def working_definition(self) -> dict[str, Any]:
+        return self.draft or (self.published.definition if self.published else {})
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether publishing the draft would undo a version that its author has not seen."""
+        return self.draft is not None and self.published_id not in (None, self.draft_base_id)
 
 
 class FlowVersion(models.Model):
@@ -92,6 +115,13 @@ class Tool(RouterPart):
 
     class Meta(RouterPart.Meta):
         verbose_name, verbose_name_plural = _("tool"), _("tools")
+
+
+class FlowTest(RouterPart):
+    spec = models.JSONField(_("definition"))
+
+    class Meta(RouterPart.Meta):
+        verbose_name, verbose_name_plural = _("flow test"), _("flow tests")
 
 
 class Secret(RouterPart):

@@ -22,7 +22,7 @@ class LoadBotFilePage(AdminPage):
             return redirect(request.path)
         try:
             document = reading.read(file.read(reading.MAX_BYTES + 1), reading.is_json_name(file.name or ""))
-            loaded = load(validate(document), request.user)
+            loaded = load(validate(document), request.user, "overrideTests" in request.POST)
         except InvalidBotFile as invalid:
             context = self.get_context_data(filename=file.name, problems=describe(invalid.problems))
             return self.render_to_response(context, status=400)

@@ -1,19 +1,19 @@
 """A rehearsal as lines of text."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TextIO
 
 from django.utils.translation import gettext as _
 
 from flowai.engine.effects import OpenTicket, RecordError
-from flowai.engine.messages import as_plain_text
-from flowai.engine.turn import Turn
-from flowai.flows.rehearsal import Rehearsal
+from flowai.flows.rehearsal.playing import Outcome, Rehearsal
+from flowai.flows.rehearsal.script import Cue
+from flowai.flows.rehearsal.stage import on_stage
 
 
-def converse(rehearsal: Rehearsal, wait_for: Callable[[Any], Any], keyboard: TextIO, screen: Any) -> None:
+def converse(rehearsal: Rehearsal, keyboard: TextIO, screen: Any) -> None:
     is_typed = keyboard.isatty()
     if is_typed:
         screen.write(_("Say something. Also: /timeout, /close (a ticket or an agent), /vars, /restart, /quit."))
@@ -25,32 +25,36 @@ def converse(rehearsal: Rehearsal, wait_for: Callable[[Any], Any], keyboard: Tex
             line = keyboard.readline()
             if not line or line.strip() == "/quit":
                 return
-            for shown in _respond(rehearsal, wait_for, line.rstrip("\r\n")):
+            for shown in _respond(rehearsal, line.rstrip("\r\n")):
                 screen.write(shown)
             screen.flush()
 
 
-def _respond(rehearsal: Rehearsal, wait_for: Callable[[Any], Any], line: str) -> Iterator[str]:
+def _respond(rehearsal: Rehearsal, line: str) -> Iterator[str]:
+    def play(step: dict[str, Any], if_impossible: str = "") -> Iterator[str]:
+        outcome = on_stage(lambda stage: rehearsal.play(Cue.model_validate(step | {"waitMs": 1}), stage, "send"))
+        yield from _show(outcome) if outcome.applied else [if_impossible]
+
+    session = rehearsal.session
     match line.strip():
         case "":
             return
         case "/vars":
-            yield json.dumps(rehearsal.session.variables if rehearsal.session else {}, indent=2, ensure_ascii=False)
+            yield json.dumps(session.variables if session else {}, indent=2, ensure_ascii=False)
         case "/restart":
             rehearsal.session = None
         case "/timeout":
-            turn = wait_for(rehearsal.fire_timer())
-            yield from _show(turn) if turn else [_("[No timer is running.]")]
+            yield from play({"timeout": True}, _("[No timer is running.]"))
         case "/close":
-            turn = wait_for(rehearsal.close_ticket())
-            yield from _show(turn) if turn else [_("[No ticket is open.]")]
+            ending = "endAgent" if session and session.agent_state else "closeTicket"
+            yield from play({ending: {}}, _("[No ticket is open.]"))
         case _:
-            yield from _show(wait_for(rehearsal.write(line)))
+            yield from play({"say": line})
 
 
-def _show(turn: Turn) -> Iterator[str]:
-    yield from filter(None, map(as_plain_text, turn.said))
-    for effect in turn.effects:
+def _show(outcome: Outcome) -> Iterator[str]:
+    yield from outcome.replies
+    for effect in outcome.effects:
         match effect:
             case RecordError():
                 where = f"{effect.flow_id} › {effect.block_id} › {effect.phase}"  # noqa: RUF001
@@ -59,5 +63,5 @@ def _show(turn: Turn) -> Iterator[str]:
                 yield _("[Handed to a person. Type /close to close the ticket.]")
             case OpenTicket(kind="ai"):
                 yield _("[Handed to an AI agent. Type /close to end its stay.]")
-    if turn.session is None:
+    if outcome.state == "ended":
         yield _("[The session has ended.]")

@@ -1,26 +1,38 @@
 """The sections that belong to this app: flows, endpoints, tools and secrets."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from django.db.models import F
+from pydantic import Field, model_validator
 
 from flowai.engine import bot
 from flowai.engine.checks import broken_ids
 from flowai.engine.definition import FlowDefinition
 from flowai.engine.errors import missing_endpoint
 from flowai.engine.problems import Problem, duplicates, objects_in
-from flowai.engine.spec import Id, Name, Spec
+from flowai.engine.spec import Id, Invalid, Name, Spec
 from flowai.engine.wording import Phrase
 from flowai.flows.botfile.section import Load, Section, fill_field, no_stored_value
-from flowai.flows.models import Endpoint, Flow, Router, Secret, Tool
+from flowai.flows.drafts import Draft, set_draft
+from flowai.flows.models import Endpoint, Flow, FlowTest, Router, Secret, Tool
 from flowai.flows.publishing import publish
+from flowai.flows.rehearsal import script
+
+SecretName = Annotated[str, Field(pattern=r"^[\w-]{1,200}$")]
 
 
 class FlowSpec(Spec):
     id: Id
     name: Name | None = None
-    definition: FlowDefinition
+    definition: FlowDefinition | None = None
+    draft: Draft | None = None
+
+    @model_validator(mode="after")
+    def _has_a_definition(self) -> Self:
+        if not (self.definition or self.draft):
+            raise Invalid(Phrase("This field is required."), "definition")
+        return self
 
 
 class Flows(Section):
@@ -32,29 +44,38 @@ class Flows(Section):
             yield from (problem.under(index, "definition") for problem in broken_ids(flow.get("definition")))
 
     def save(self, load: Load, value: Any) -> Iterator[Problem]:
+        if value is None:
+            return
         for index, spec in enumerate(value):
-            flow, _ = Flow.objects.get_or_create(id=spec.id, defaults={"router": load.router})
-            if flow.router_id != load.router.id:
+            defaults = {"router": load.router, "name": spec.name or spec.id}
+            flow, _ = Flow.objects.select_for_update(no_key=True).get_or_create(id=spec.id, defaults=defaults)
+            if flow.router_id == load.router.id:
+                load.notes += _save_flow(flow, spec, load.user)
+            else:
                 cause = Phrase('The router "%(router)s" already has a flow with this id.', router=flow.router_id)
                 yield Problem((index, "id"), cause)
-            elif version := publish(flow, spec.name or spec.id, spec.definition, load.user):
-                load.notes.append(
-                    Phrase('Published "%(id)s" as version %(number)s.', id=flow.id, number=version.number)
-                )
         left_out = load.router.flows.filter(published__isnull=False).exclude(id__in=[spec.id for spec in value])
         load.notes += (Phrase('Withdrew the flow "%(id)s", which the file no longer has.', id=f.id) for f in left_out)
         left_out.update(published=None)
 
     def export(self, router: Router) -> Any:
-        flows = router.flows.filter(published__isnull=False).values("id", "name", "published__definition")
-        return [
-            # Through the schema, because PostgreSQL does not keep the order of an object's fields.
-            FlowSpec(id=flow["id"], name=flow["name"], definition=flow["published__definition"]).as_written()
-            for flow in flows
-        ]
+        rows = router.flows.in_use().values("id", "name", "draft", definition=F("published__definition"))
+        # Through the schema, because PostgreSQL does not keep the order of an object's fields.
+        return [FlowSpec.model_validate({key: row[key] for key in row if row[key]}).as_written() for row in rows]
 
     def snapshot(self, router: Router) -> Any:
         return dict(router.flows.filter(published__isnull=False).values_list("id", "published_id"))
+
+
+def _save_flow(flow: Flow, spec: FlowSpec, user: Any) -> Iterator[Phrase]:
+    version = spec.definition and publish(flow, spec.name or spec.id, spec.definition, user)
+    draft = spec.draft and spec.draft.model_dump()
+    if version:
+        yield Phrase('Published "%(id)s" as version %(number)s.', id=flow.id, number=version.number)
+    if draft and flow.draft is None:
+        set_draft(flow, draft)
+    elif flow.draft not in (None, draft) and (version or draft):
+        yield Phrase('Kept the draft that "%(id)s" has in the builder.', id=flow.id)
 
 
 class StoredSpecs(Section):
@@ -99,13 +120,18 @@ class Tools(StoredSpecs):
                 yield Problem((index, "endpointId"), missing_endpoint(tool.endpoint_id).cause)
 
 
+class Tests(StoredSpecs):
+    key, shape, model, spec = "tests", list[script.FlowTest], FlowTest, script.FlowTest
+
+    def snapshot(self, router: Router) -> Any:
+        return None
+
+
 class Secrets(Section):
     """Null keeps the stored value, so an exported file loads back whole."""
 
     key = "secrets"
-    shape = dict[
-        Annotated[str, Field(pattern=r"^[\w-]{1,200}$")], Annotated[str, Field(coerce_numbers_to_str=True)] | None
-    ]
+    shape = dict[SecretName, Annotated[str, Field(coerce_numbers_to_str=True)] | None]
 
     def fill(self, written: Any, environment: Mapping[str, str]) -> Iterator[Problem]:
         for name in written if isinstance(written, dict) else ():

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError, create_model
 
-from flowai.engine import checks
 from flowai.engine.bot import RouterSpec
 from flowai.engine.problems import Problem, objects_in, problems_in, unknown
 from flowai.engine.wording import Phrase
@@ -22,16 +21,12 @@ class BotFile:
     router: RouterSpec
     sections: dict[str, Any]
 
-    def warnings(self, stored: Mapping[str, Any]) -> list[Problem]:
-        """`stored` has the router's sections as they are exported, including those that this file leaves out."""
-        flows = self.sections["flows"]
-        blocks_by_flow = {flow.id: {block.id for block in flow.definition.blocks} for flow in flows}
-        ids = {key: {item.get("id") for _, item in objects_in(items)} for key, items in stored.items()}
-        return [
-            problem.under("flows", index, "definition")
-            for index, flow in enumerate(flows)
-            for problem in checks.warnings(flow.definition, blocks_by_flow, lambda key, id: id in ids.get(key, ()))
-        ]
+
+def file_schema() -> dict[str, Any]:
+    sections: dict[str, Any] = {
+        key: (section.shape, ... if key == "flows" else None) for key, section in SECTIONS.items()
+    }
+    return create_model("BotFile", format=(int, FORMAT), router=(RouterSpec, ...), **sections).model_json_schema()
 
 
 def validate(document: Any, environment: Mapping[str, str] | None = None) -> BotFile:

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
+from flowai.base.errors import Refused
 from flowai.engine.problems import Problem
 from flowai.flows.botfile import reading
 from flowai.flows.botfile.errors import InvalidBotFile, as_lines
@@ -27,12 +28,14 @@ class BotFileCommand(BaseCommand):
                 _("Cannot read %(file)s: %(cause)s.") % {"file": file, "cause": error.strerror}
             ) from None
         try:
-            self.use(reading.read(data, reading.is_json_name(file.name)))
+            self.use(reading.read(data, reading.is_json_name(file.name)), **options)
+        except Refused as refused:
+            raise CommandError(str(refused)) from None
         except InvalidBotFile as invalid:
             lines = [_("%(file)s was refused:") % {"file": file}, *as_lines(invalid.problems)]
             raise CommandError("\n  ".join(lines)) from None
 
-    def use(self, document: Any) -> None:
+    def use(self, document: Any, **options: Any) -> None:
         raise NotImplementedError
 
     def warn(self, warnings: Iterable[Problem]) -> None:

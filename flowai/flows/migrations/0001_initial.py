@@ -20,6 +20,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.CharField(max_length=128, primary_key=True, serialize=False, verbose_name="id")),
                 ("name", models.CharField(max_length=200, verbose_name="name")),
+                ("draft", models.JSONField(blank=True, editable=False, null=True)),
+                ("revision", models.PositiveIntegerField(default=0, editable=False)),
             ],
             options={
                 "verbose_name": "flow",
@@ -83,6 +85,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="flow",
+            name="draft_base",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="flows.flowversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="flow",
             name="published",
             field=models.ForeignKey(
                 blank=True,
@@ -92,6 +105,28 @@ class Migration(migrations.Migration):
                 to="flows.flowversion",
                 verbose_name="published version",
             ),
+        ),
+        migrations.CreateModel(
+            name="FlowTest",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=200, verbose_name="id")),
+                ("spec", models.JSONField(verbose_name="definition")),
+                (
+                    "router",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="flows.router",
+                        verbose_name="router",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "flow test",
+                "verbose_name_plural": "flow tests",
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="flow",
@@ -172,6 +207,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="flowversion",
             constraint=models.UniqueConstraint(fields=("flow", "number"), name="one_version_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="flowtest",
+            constraint=models.UniqueConstraint(fields=("router", "key"), name="one_flowtest_per_key"),
         ),
         migrations.AddConstraint(
             model_name="endpoint",
