@@ -107,6 +107,8 @@ class Message(models.Model):
         verbose_name=_("attendant"),
     )
     created_at = models.DateTimeField(_("time"))
+    original_text = models.TextField(_("text before editing"), null=True, blank=True)  # noqa: DJ001  (it may have been empty)
+    is_deleted = models.BooleanField(_("deleted by its sender"), db_default=False, default=False)
 
     class Meta:
         verbose_name, verbose_name_plural = _("message"), _("messages")
@@ -117,6 +119,23 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.text[:60] or self.type
+
+
+class StoredFile(models.Model):
+    """What a message carries, under that message's id. A file that is still being fetched has no row yet."""
+
+    id = models.UUIDField(primary_key=True)
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="files")
+    path = models.TextField(blank=True)
+    """In Django's default storage. Blank if the file could not be fetched, and then `error_code` says why."""
+    name = models.TextField(blank=True)
+    mime_type = models.TextField(blank=True)
+    size = models.BigIntegerField(default=0)
+    error_code = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class RunTrace(models.Model):

@@ -1,5 +1,8 @@
 from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from typing import Any
+
+from django.utils import timezone
 
 from flowai.engine.problems import Problem, duplicates, objects_in
 from flowai.engine.spec import one_of
@@ -8,7 +11,7 @@ from flowai.flows.botfile.section import Load, Section, fill_field, no_stored_va
 from flowai.flows.models import Router
 from flowai.gateways.gateway import ChannelSpec
 from flowai.gateways.models import Channel
-from flowai.gateways.registry import GATEWAYS
+from flowai.gateways.registry import GATEWAYS, as_written, snapshot_of
 
 
 class Channels(Section):
@@ -38,21 +41,21 @@ class Channels(Section):
         left_out.update(is_active=False)
 
     def export(self, router: Router) -> Any:
-        return [_as_written(channel) for channel in router.channels.filter(is_active=True).order_by("id")]
+        return [as_written(channel) for channel in router.channels.filter(is_active=True).order_by("id")]
 
     def snapshot(self, router: Router) -> Any:
         return [snapshot_of(channel) for channel in router.channels.all()]
 
 
-def save_channel(router: Router, spec: ChannelSpec) -> tuple[Channel, list[Problem]]:
+def save_channel(router: Router, spec: ChannelSpec, is_active: bool = True) -> tuple[Channel, list[Problem]]:
     options = spec.as_written()
     identity = {"type": options.pop("type"), "account": options.pop(spec.account_field)}
     channel = router.channels.filter(**identity).first() or Channel(router=router, **identity)
-    given = {name: options.pop(name, None) for name in spec.credential_fields}
-    channel.credentials = {name: value or channel.credentials.get(name) for name, value in given.items()}
-    channel.options, channel.is_active = options, True
-    problems = [Problem((name,), no_stored_value()) for name, value in channel.credentials.items() if not value]
-    if rival := Channel.objects.filter(is_active=True, **identity).exclude(router=router).first():
+    _take_credentials(channel, {name: value for name in spec.credential_fields if (value := options.pop(name, None))})
+    channel.options, channel.is_active = options, is_active
+    needed = spec.credential_fields if spec.needs_credentials else ()
+    problems = [Problem((name,), no_stored_value()) for name in needed if name not in channel.credentials]
+    if is_active and (rival := Channel.objects.filter(is_active=True, **identity).exclude(router=router).first()):
         cause = Phrase('The router "%(router)s" already has this channel.', router=rival.router_id)
         problems.append(Problem((spec.account_field,), cause))
     else:
@@ -60,10 +63,11 @@ def save_channel(router: Router, spec: ChannelSpec) -> tuple[Channel, list[Probl
     return channel, problems
 
 
-def snapshot_of(channel: Channel) -> dict[str, Any]:
-    spec = _as_written(channel) | channel.credentials
-    return {"id": channel.pk, "account": channel.account, "isActive": channel.is_active, "spec": spec}
-
-
-def _as_written(channel: Channel) -> dict[str, Any]:
-    return {"type": channel.type, GATEWAYS[channel.type].spec.account_field: channel.account, **channel.options}
+def _take_credentials(channel: Channel, given: dict[str, str]) -> None:
+    if token := given.get("accessToken"):
+        digest = sha256(token.encode()).hexdigest()
+        if digest == channel.given_token_digest:
+            del given["accessToken"]
+        else:
+            channel.given_token_digest, channel.token_renewed_at = digest, timezone.now()
+    channel.credentials |= given

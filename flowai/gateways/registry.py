@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from flowai.gateways.gateway import Gateway, Line
+from flowai.gateways.instagram.gateway import Instagram
+from flowai.gateways.models import Channel
 from flowai.gateways.webchat.gateway import WebChat
 from flowai.gateways.whatsapp.gateway import WhatsApp
 
-GATEWAYS: dict[str, Gateway] = {gateway.type: gateway for gateway in (WhatsApp(), WebChat())}
+GATEWAYS: dict[str, Gateway] = {gateway.type: gateway for gateway in (WhatsApp(), Instagram(), WebChat())}
 
 
 class Lines:
@@ -32,3 +34,17 @@ def line_from(router_id: str, snapshot: dict[str, Any]) -> Line:
     gateway = GATEWAYS[snapshot["spec"]["type"]]
     spec = gateway.spec.model_validate(snapshot["spec"])
     return Line(snapshot["id"], router_id, snapshot["account"], gateway, spec, snapshot["isActive"])
+
+
+def line_of(channel: Channel) -> Line:
+    return line_from(channel.router_id, snapshot_of(channel))
+
+
+def snapshot_of(channel: Channel) -> dict[str, Any]:
+    spec = as_written(channel) | channel.credentials
+    return {"id": channel.pk, "account": channel.account, "isActive": channel.is_active, "spec": spec}
+
+
+def as_written(channel: Channel) -> dict[str, Any]:
+    """As in the bot file, without credentials."""
+    return {"type": channel.type, GATEWAYS[channel.type].spec.account_field: channel.account, **channel.options}

@@ -7,16 +7,8 @@ from rest_framework import generics
 
 from flowai.base.api import CamelCaseModelSerializer, filtered
 from sessions_app.access import visible_chats
+from sessions_app.api.messages import MessageSerializer
 from sessions_app.models import Message, SessionRuntimeError
-
-
-class MessageSerializer(CamelCaseModelSerializer):
-    class Meta:
-        model = Message
-        fields = [
-            *("id", "position", "direction", "type", "text", "content", "external_id", "status", "error_code"),
-            *("error", "ticket_id", "author_id", "created_at"),
-        ]
 
 
 class MessagesView(generics.ListAPIView[Message]):

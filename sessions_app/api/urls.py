@@ -1,6 +1,7 @@
 from django.urls import path
 
-from sessions_app.api import history, sessions
+from sessions_app.api import history, sessions, templates
+from sessions_app.media.serving import FileView
 
 urlpatterns = [
     path("sessions/frozen", sessions.FrozenSessionsView.as_view()),
@@ -11,4 +12,6 @@ urlpatterns = [
     path("routers/<str:router_id>/sessions/active", sessions.ActiveSessionsView.as_view()),
     path("runtime-errors", history.RuntimeErrorsView.as_view()),
     path("chats/<uuid:chat_id>/messages", history.MessagesView.as_view()),
+    path("files/<uuid:file_id>", FileView.as_view()),
+    path("channels/<int:channel_id>/templates", templates.TemplatesView.as_view()),
 ]

@@ -2,18 +2,25 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 import psycopg
-from django.db import connection
+from django.db import IntegrityError, connection, transaction
 
 from flowai.base.batching import Batcher
+from flowai.base.ids import new_id
+from flowai.base.text import storable
+from flowai.engine.messages import Sender
 from flowai.engine.starting import Acquaintance
+from flowai.gateways.gateway import Line
 from sessions_app.history.entries import Introduction
+from sessions_app.models import Chat, Contact, ContactAlias
 
 _TIMEOUT_SECONDS = 10
 
 # A contact who is known and unchanged is only read, which spares the statement a wait for the disk.
+# A phone that comes with another user id than its last owner had has been recycled: it moves, and nothing else does.
 _MEET = """
 WITH sender AS (
     SELECT given.*, known.id IS NOT NULL AS is_known,
@@ -29,8 +36,11 @@ WITH sender AS (
             "contactId" uuid, "chatId" uuid)
     ) WITH ORDINALITY AS given
     LEFT JOIN sessions_app_contact known ON known.id = (
-        SELECT contact_id FROM sessions_app_contactalias
+        SELECT contact_id FROM sessions_app_contactalias alias
         WHERE router_id = given."routerId" AND value = ANY(given.aliases)
+          AND (value = given.aliases[1] OR NOT EXISTS (
+              SELECT FROM sessions_app_contactalias
+              WHERE contact_id = alias.contact_id AND starts_with(value, 'whatsapp:')))
         ORDER BY array_position(given.aliases, value) LIMIT 1)
     LEFT JOIN sessions_app_chat chat ON chat.contact_id = known.id AND chat.channel_id = given."channelId"
 ), new_contacts AS (
@@ -44,8 +54,18 @@ WITH sender AS (
 ), new_aliases AS (
     INSERT INTO sessions_app_contactalias (router_id, contact_id, value)
     SELECT "routerId", contact_id, alias FROM sender, unnest(aliases) alias
-    WHERE NOT is_known
-       OR NOT EXISTS (SELECT FROM sessions_app_contactalias WHERE router_id = "routerId" AND value = alias)
+    WHERE NOT EXISTS (SELECT FROM sessions_app_contactalias WHERE router_id = "routerId" AND value = alias)
+), recycled AS (
+    SELECT alias.id, alias.contact_id AS last_owner_id, sender.contact_id
+    FROM sender JOIN sessions_app_contactalias alias ON alias.router_id = "routerId" AND alias.value = aliases[2]
+    WHERE alias.contact_id <> sender.contact_id
+), moved_aliases AS (
+    UPDATE sessions_app_contactalias alias SET contact_id = recycled.contact_id FROM recycled WHERE alias.id = recycled.id
+), left_chats AS (
+    UPDATE sessions_app_chat chat SET session_id = regexp_replace(session_id, '(?<=^wa-[0-9]+-)[0-9]+$', user_id)
+    FROM recycled WHERE chat.contact_id = last_owner_id AND user_id <> '' RETURNING last_owner_id
+), left_contacts AS (
+    UPDATE sessions_app_contact contact SET phone = '' FROM left_chats WHERE contact.id = last_owner_id
 ), new_chats AS (
     INSERT INTO sessions_app_chat (id, contact_id, channel_id, session_id, user_id)
     SELECT "chatId", contact_id, "channelId", "sessionId", user_id FROM sender WHERE chat_id IS NULL
@@ -65,6 +85,50 @@ FROM sender
 """
 
 _decode = msgspec.json.Decoder(list[Acquaintance]).decode
+
+
+def introduce(line: Line, session_id: str, sender: Sender) -> Introduction:
+    return Introduction(
+        router_id=line.router_id,
+        channel_id=line.id,
+        session_id=session_id,
+        aliases=line.gateway.aliases(line, sender),
+        sender=msgspec.structs.replace(sender, name=storable(sender.name)),
+        contact_id=new_id(),
+        chat_id=new_id(),
+    )
+
+
+def chat_of(line: Line, sender: Sender) -> Chat:
+    """For a sender whom a person has named. What the channel has told of a known contact stays as it is."""
+    aliases = line.gateway.aliases(line, sender)
+    contacts = Contact.objects.filter(aliases__router_id=line.router_id, aliases__value__in=aliases)
+    chats = Chat.objects.filter(channel_id=line.id, contact__in=contacts).select_related("contact", "channel")
+    if not chats.exists():
+        if known := contacts.first():
+            sender = Sender(phone=known.phone or sender.phone, user_id=sender.user_id)
+        # Whoever has just made the same chat wins.
+        with suppress(IntegrityError), transaction.atomic():
+            meet_again(introduce(line, line.session_id(line.gateway.addresses(sender)[0]), sender))
+    return chats.get()
+
+
+@transaction.atomic
+def renumber(line: Line, former: Sender, sender: Sender) -> None:
+    """The contact gives up the old number and id, which may go to someone else, and takes the new ones."""
+    aliases = ContactAlias.objects.filter(router_id=line.router_id)
+    by_value = dict(
+        aliases.filter(value__in=(old := line.gateway.aliases(line, former))).values_list("value", "contact")
+    )
+    if not (contact_id := next((by_value[value] for value in old if value in by_value), None)):
+        return
+    aliases.filter(contact_id=contact_id).delete()
+    for value in line.gateway.aliases(line, sender):
+        ContactAlias.objects.update_or_create(
+            router_id=line.router_id, value=value, defaults={"contact_id": contact_id}
+        )
+    Contact.objects.filter(id=contact_id).update(phone=sender.phone)
+    Chat.objects.filter(contact_id=contact_id).update(user_id=sender.user_id)
 
 
 def meet_again(introduction: Introduction) -> None:

@@ -154,6 +154,11 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True, verbose_name="error")),
                 ("ticket_id", models.UUIDField(blank=True, null=True, verbose_name="ticket")),
                 ("created_at", models.DateTimeField(verbose_name="time")),
+                ("original_text", models.TextField(blank=True, null=True, verbose_name="text before editing")),
+                (
+                    "is_deleted",
+                    models.BooleanField(db_default=False, default=False, verbose_name="deleted by its sender"),
+                ),
                 (
                     "author",
                     models.ForeignKey(
@@ -263,6 +268,24 @@ class Migration(migrations.Migration):
                     ("change_session", "Can change live sessions"),
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="StoredFile",
+            fields=[
+                ("id", models.UUIDField(primary_key=True, serialize=False)),
+                ("path", models.TextField(blank=True)),
+                ("name", models.TextField(blank=True)),
+                ("mime_type", models.TextField(blank=True)),
+                ("size", models.BigIntegerField(default=0)),
+                ("error_code", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="sessions_app.chat"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="TrackedEvent",

@@ -14,7 +14,7 @@ from flowai.base.ids import new_id
 from flowai.engine.events import MessageReceived
 from flowai.engine.messages import Sender
 from flowai.flows.catalog import Catalog
-from flowai.gateways.gateway import Incoming, IncomingReceipt, Line
+from flowai.gateways.gateway import Incoming, Line, Report
 from flowai.gateways.registry import Lines
 from sessions_app.history.entries import Entry
 from sessions_app.store import inbox
@@ -25,7 +25,7 @@ _MEMORY_CHECK_SECONDS = 1
 
 
 def session_ids(line: Line, sender: Sender) -> list[str]:
-    return [line.session_id(address) for address in (sender.phone, sender.user_id) if address]
+    return [line.session_id(address) for address in line.gateway.addresses(sender)]
 
 
 class Intake:
@@ -45,13 +45,14 @@ class Intake:
     def lines(self) -> Lines:
         return self.catalog.view(Lines)
 
-    async def store(self, items: Iterable[tuple[Line, Incoming | IncomingReceipt]]) -> bool:
+    async def store(self, items: Iterable[tuple[Line, Incoming | Report]]) -> bool:
         """Stores nothing and returns false if the catalog is out of date: catch up, and check the items again."""
         now = now_ms()
         batch = inbox.Batch(arrivals=[], entries=[], generation=self.catalog.generation or "none")
         for line, item in items:
-            if isinstance(item, IncomingReceipt):
-                batch.entries.append(Entry(at=now, channel_id=line.id, receipts=[item.receipt]).encode())
+            if isinstance(item, Report):
+                if item.receipt:
+                    batch.entries.append(Entry(at=now, channel_id=line.id, receipts=[item.receipt]).encode())
                 continue
             event = MessageReceived(id=new_id(), at=now, channel_id=line.id, sender=item.sender, message=item.message)
             ids = session_ids(line, item.sender)

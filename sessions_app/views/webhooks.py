@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from flowai.base.outages import OUTAGES, report_outage
-from flowai.gateways.gateway import Gateway, Incoming, IncomingReceipt
+from flowai.gateways.gateway import Gateway, Incoming, Report
 from flowai.gateways.graph import MetaSpec, is_signed
 from flowai.gateways.registry import GATEWAYS
 from sessions_app.pipeline.intake import Intake
@@ -82,7 +82,7 @@ async def _read_body(receive: Receive) -> bytes | None:
             return b"".join(chunks)
 
 
-def _read_items(gateway: Gateway, body: bytes) -> list[Incoming | IncomingReceipt]:
+def _read_items(gateway: Gateway, body: bytes) -> list[Incoming | Report]:
     try:
         payload = json.loads(body.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):

@@ -28,6 +28,8 @@ class Migration(migrations.Migration):
                 ("options", models.JSONField(default=dict, verbose_name="options")),
                 ("credentials", flowai.base.encryption.EncryptedField(default=dict, verbose_name="credentials")),
                 ("is_active", models.BooleanField(default=True, verbose_name="active")),
+                ("token_renewed_at", models.DateTimeField(editable=False, null=True)),
+                ("given_token_digest", models.TextField(default="", editable=False)),
                 (
                     "router",
                     models.ForeignKey(
@@ -41,16 +43,49 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "channel",
                 "verbose_name_plural": "channels",
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("router", "type", "account"), name="one_channel_per_router_account"
-                    ),
-                    models.UniqueConstraint(
-                        condition=models.Q(("is_active", True)),
-                        fields=("type", "account"),
-                        name="one_active_channel_per_account",
-                    ),
-                ],
             },
+        ),
+        migrations.CreateModel(
+            name="MessageTemplate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField(verbose_name="name")),
+                ("language", models.TextField(verbose_name="language")),
+                ("category", models.TextField(verbose_name="category")),
+                ("outline", models.JSONField()),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="templates",
+                        to="gateways.channel",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "message template",
+                "verbose_name_plural": "message templates",
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="channel",
+            constraint=models.UniqueConstraint(
+                fields=("router", "type", "account"), name="one_channel_per_router_account"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="channel",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_active", True)),
+                fields=("type", "account"),
+                name="one_active_channel_per_account",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="messagetemplate",
+            constraint=models.UniqueConstraint(
+                fields=("channel", "name", "language"), name="one_template_per_language"
+            ),
         ),
     ]

@@ -3,24 +3,23 @@
 from typing import Any
 
 from flowai.gateways.gateway import Remedy, SendFailed
-from flowai.gateways.graph import object_at, text_at
+from flowai.gateways.graph import remedy_by_status
+from flowai.gateways.payloads import object_at, text_at
+
+OPTED_OUT = "131050"
 
 _CODES = {
-    Remedy.RETRY: [2, 4, 80007, 130429, 131016, 131056, 131057, 133004],
+    Remedy.RETRY: [2, 130429, 131016, 131057, 133004],
+    Remedy.RETRY_SLOWLY: [4, 80007, 131056],
     Remedy.RETRY_A_FEW_TIMES: [1, 131000, 131053],
-    Remedy.WAIT_FOR_OPERATOR: [0, 3, 10, 190, *range(200, 300), 368, 131005, 131031, 131042, 131045, 131048],
+    Remedy.WAIT_FOR_OPERATOR: [0, 3, 10, 190, *range(200, 300), 368, 131005, 131031, 131042, 131045, 131048, 133010],
 }
 _REMEDIES = {str(code): remedy for remedy, codes in _CODES.items() for code in codes}
 _UNREACHABLE = {"131047": "windowClosed", "131026": "undeliverable"}
 
 
 def classify(http_status: int, error: dict[str, Any]) -> SendFailed:
-    code = text_at(error, "code")
+    code = text_at(error, "code")[:20]
     detail = text_at(object_at(error, "error_data"), "details") or text_at(error, "message") or text_at(error, "title")
-    if code in _REMEDIES:
-        remedy = _REMEDIES[code]
-    elif http_status == 429 or (http_status >= 500 and not code):
-        remedy = Remedy.RETRY
-    else:
-        remedy = Remedy.RETRY_A_FEW_TIMES if http_status >= 500 else Remedy.GIVE_UP
+    remedy = _REMEDIES.get(code) or remedy_by_status(http_status, code)
     return SendFailed(remedy, code or f"http{http_status}", detail[:500], _UNREACHABLE.get(code, ""))

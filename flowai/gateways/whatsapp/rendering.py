@@ -5,6 +5,7 @@ from typing import Any
 from flowai.engine.messages import Choice, Link, Location, Media, Outbound, Template, as_plain_text
 from flowai.engine.wording import Phrase
 from flowai.gateways.fitting import fits, shorten, split
+from flowai.gateways.whatsapp.templates import components_for
 
 Body = dict[str, Any]
 
@@ -12,7 +13,7 @@ MAX_TEXT = 4096
 MAX_CAPTION = 1024
 
 
-def render(content: Outbound, locale: str) -> list[Body]:
+def render(content: Outbound, locale: str, media_id: str = "") -> list[Body]:
     match content:
         case Choice() if action := _buttons(content) or _list(content, locale):
             return _interactive(content.text.strip() or Phrase("Choose an option:").render(locale), action)
@@ -22,7 +23,7 @@ def render(content: Outbound, locale: str) -> list[Body]:
                 content.text, {"type": "cta_url", "action": {"name": "cta_url", "parameters": parameters}}
             )
         case Media():
-            return _media(content)
+            return _media(content, media_id)
         case Location():
             labels = {"name": shorten(content.name, 1000), "address": shorten(content.address, 1000)}
             point = {"latitude": content.latitude, "longitude": content.longitude}
@@ -70,8 +71,8 @@ def _list(choice: Choice, locale: str) -> Body | None:
     return {"type": "list", "action": {"button": Phrase("See options").render(locale), "sections": [{"rows": rows}]}}
 
 
-def _media(media: Media) -> list[Body]:
-    file = {"link": media.url}
+def _media(media: Media, media_id: str) -> list[Body]:
+    file = {"link": media.url} if media.url else {"id": media_id}
     if media.kind == "document" and media.filename:
         file["filename"] = shorten(media.filename, 240)
     has_room = media.kind != "audio" and fits(media.caption, MAX_CAPTION)
@@ -81,16 +82,7 @@ def _media(media: Media) -> list[Body]:
 
 
 def _template(template: Template) -> Body:
-    given = template.parameters
-    named = given.items() if isinstance(given, dict) else [("", text) for text in given]
-    parameters = [
-        # A parameter may hold no line break, tab or run of spaces, and may not be empty.
-        {"type": "text", "text": shorten(" ".join(text.split()), MAX_CAPTION) or "-"}
-        | ({"parameter_name": name} if name else {})
-        for name, text in named
-    ]
-    components = {"components": [{"type": "body", "parameters": parameters}]} if parameters else {}
-    return {
-        "type": "template",
-        "template": {"name": template.name, "language": {"code": template.language}} | components,
-    }
+    body: Body = {"name": template.name, "language": {"code": template.language}}
+    if components := components_for(template.parameters):
+        body["components"] = components
+    return {"type": "template", "template": body}

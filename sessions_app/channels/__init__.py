@@ -1,0 +1,1 @@
+"""Setting channels up and looking after them: the API, the admin's pages, health, templates and tokens."""
