@@ -1,6 +1,5 @@
 from typing import Any
 
-import msgspec
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,6 +10,7 @@ from flowai.base import navigation, redis
 from flowai.base.admin import ReadOnlyAdmin, as_code
 from flowai.flows.models import Router
 from sessions_app import access
+from sessions_app.console.redaction import shown_session
 from sessions_app.models import Chat, Contact, Message, SessionRuntimeError, TrackedEvent, UnwrittenEntry
 from sessions_app.store import sessions
 
@@ -66,7 +66,7 @@ class ChatAdmin(ReadOnlyAdmin):
     @admin.display(description=_("live session"))
     def live_session(self, chat: Chat) -> Any:
         session = sessions.get_session(chat.session_id)
-        return as_code(msgspec.to_builtins(session)) if session else _("None. The next message starts one.")
+        return as_code(shown_session(session)) if session else _("None. The next message starts one.")
 
 
 @admin.register(Message)

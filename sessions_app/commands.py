@@ -1,5 +1,6 @@
 """How a change made in PostgreSQL reaches a session: both happen, or neither does."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -35,8 +36,16 @@ def stamp() -> dict[str, Any]:
 
 def submit(chat_id: str | UUID, event: BaseEvent) -> None:
     """Queues `event` behind the chat's messages once the current transaction commits. An id counts only once."""
-    PendingCommand.objects.create(chat_id=chat_id, event_id=event.id, event=inbox.encode_event(event))
-    transaction.on_commit(_relay_if_possible)
+    submit_all([(chat_id, event)])
+
+
+def submit_all(events: Sequence[tuple[str | UUID, BaseEvent]]) -> None:
+    if events:
+        PendingCommand.objects.bulk_create(
+            PendingCommand(chat_id=chat_id, event_id=event.id, event=inbox.encode_event(event))
+            for chat_id, event in events
+        )
+        transaction.on_commit(_relay_if_possible)
 
 
 def say(chat: Chat, content: Outbound, **fields: Any) -> None:

@@ -147,10 +147,15 @@ class RunTrace(models.Model):
     event = models.TextField(blank=True)
     """Blank for a contact's message, which is the Message whose id is `event_id`."""
     steps = models.TextField()
+    opening = models.TextField(blank=True)
+    """For the first run of a session: the Acquaintance that it began with."""
     created_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["chat", "position"], name="trace_in_chat")]
+        indexes = [
+            models.Index(fields=["chat", "position"], name="trace_in_chat"),
+            models.Index(fields=["position"], name="trace_opening", condition=~models.Q(opening="")),
+        ]
 
     def __str__(self) -> str:
         return self.event_id

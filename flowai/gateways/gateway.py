@@ -1,7 +1,7 @@
 """What the pipeline knows of any kind of channel."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import IO, TYPE_CHECKING, Any, ClassVar
@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, ClassVar
 from flowai.engine.limits import META_WINDOW_MS
 from flowai.engine.messages import Inbound, Outbound, Record, Sender
 from flowai.engine.spec import Spec
+from flowai.engine.wording import Phrase
 
 if TYPE_CHECKING:
     from flowai.gateways.graph import GraphClient
@@ -182,6 +183,13 @@ class Gateway:
     def parts(self, outgoing: Outgoing) -> list[Any]:
         """The sends that one message takes, each within the channel's limits."""
         raise NotImplementedError
+
+    def preview(self, content: Outbound, locale: str) -> list[Any]:
+        return self.parts(Outgoing(id="", channel_id=0, to=Sender(), content=content, created_at=0, locale=locale))
+
+    def degradations(self, content: Outbound) -> Iterable[Phrase]:
+        """How the channel falls short of what the author wrote."""
+        return ()
 
     async def send(self, graph: "GraphClient", line: Line, outgoing: Outgoing, part: Any) -> str:
         """Returns the channel's id for the part, or raises `SendFailed`."""

@@ -60,7 +60,8 @@ WITH sender AS (
     FROM sender JOIN sessions_app_contactalias alias ON alias.router_id = "routerId" AND alias.value = aliases[2]
     WHERE alias.contact_id <> sender.contact_id
 ), moved_aliases AS (
-    UPDATE sessions_app_contactalias alias SET contact_id = recycled.contact_id FROM recycled WHERE alias.id = recycled.id
+    UPDATE sessions_app_contactalias alias SET contact_id = recycled.contact_id
+    FROM recycled WHERE alias.id = recycled.id
 ), left_chats AS (
     UPDATE sessions_app_chat chat SET session_id = regexp_replace(session_id, '(?<=^wa-[0-9]+-)[0-9]+$', user_id)
     FROM recycled WHERE chat.contact_id = last_owner_id AND user_id <> '' RETURNING last_owner_id

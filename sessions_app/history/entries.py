@@ -25,6 +25,7 @@ class Trace(Record, kw_only=True):
     event_id: str
     event: str = ""
     steps: str
+    opening: str = ""
 
 
 class Introduction(Record, kw_only=True):

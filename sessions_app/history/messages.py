@@ -30,10 +30,10 @@ WITH message AS (
            '', '', "ticketId", "authorId", to_timestamp("createdAt" / 1000)
     FROM message
 ), traces AS (
-    INSERT INTO sessions_app_runtrace (position, chat_id, event_id, event, steps, created_at)
-    SELECT position, "chatId", "eventId", coalesce(event, ''), steps, to_timestamp(at / 1000)
+    INSERT INTO sessions_app_runtrace (position, chat_id, event_id, event, steps, opening, created_at)
+    SELECT position, "chatId", "eventId", coalesce(event, ''), steps, coalesce(opening, ''), to_timestamp(at / 1000)
     FROM json_to_recordset(%(traces)s::json)
-      AS (position bigint, "chatId" uuid, "eventId" text, event text, steps text, at float8)
+      AS (position bigint, "chatId" uuid, "eventId" text, event text, steps text, opening text, at float8)
 )
 UPDATE sessions_app_chat chat
 SET last_message_at = greatest(last_message_at, to_timestamp(said_at / 1000)),

@@ -208,6 +208,7 @@ class Migration(migrations.Migration):
                 ("event_id", models.TextField()),
                 ("event", models.TextField(blank=True)),
                 ("steps", models.TextField()),
+                ("opening", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField()),
                 (
                     "chat",
@@ -349,6 +350,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="runtrace",
             index=models.Index(fields=["chat", "position"], name="trace_in_chat"),
+        ),
+        migrations.AddIndex(
+            model_name="runtrace",
+            index=models.Index(
+                condition=models.Q(("opening", ""), _negated=True), fields=["position"], name="trace_opening"
+            ),
         ),
         migrations.AddIndex(
             model_name="sessionruntimeerror",

@@ -7,7 +7,7 @@ import msgspec
 from flowai.base.clock import now_ms
 from flowai.base.ids import new_id
 from flowai.engine import effects
-from flowai.engine.events import BaseEvent, MessageReceived
+from flowai.engine.events import BaseEvent, ContactEdited, EditVariables, HumanSessionEnded, MessageReceived
 from flowai.engine.limits import META_WINDOW_MS
 from flowai.engine.messages import Outbound, Sender, Text, Typing, text_of, type_of
 from flowai.engine.session import Session
@@ -52,6 +52,7 @@ class CommitBuilder:
     def __init__(self, entry: Entry, to: Sender, locale: str) -> None:
         self.entry, self.to, self._locale = entry, to, locale
         self.commit = Commit(router_id=entry.router_id)
+        self.opening = ""
 
     @classmethod
     def for_session(cls, session: Session, locale: str) -> "CommitBuilder":
@@ -123,9 +124,10 @@ class CommitBuilder:
                 self.entry.effects.append(effect)
         if any(isinstance(effect, effects.OpenTicket) for effect in turn.effects):
             self.entry.variables = session.variables
-        if turn.steps:
+        # Replay needs these events even when they move no flow.
+        if turn.steps or self.opening or isinstance(event, HumanSessionEnded | EditVariables | ContactEdited):
             cause = "" if isinstance(event, MessageReceived) else _json(event)
-            self.entry.trace = Trace(event_id=event.id, event=cause, steps=_json(turn.steps))
+            self.entry.trace = Trace(event_id=event.id, event=cause, steps=_json(turn.steps), opening=self.opening)
 
     def build(self, session: Session | None) -> Commit:
         entry = self.entry

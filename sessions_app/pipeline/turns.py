@@ -101,6 +101,8 @@ class FlowWorker(LaneWorker[InboxClaim]):
 
         builder = CommitBuilder.for_session(session, bot.router.locale)
         known = Sender(name=event.sender.name, phone=builder.to.phone, user_id=builder.to.user_id)
+        if is_new:
+            builder.opening = msgspec.json.encode(who).decode()
         if has_changed:
             builder.entry.introduction = _introduce(line, claim.id, known)
         if is_new and len(aliases := session_ids(line, known)) > 1:

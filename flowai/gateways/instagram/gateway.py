@@ -5,6 +5,7 @@ from django.conf import settings
 
 from flowai.engine.limits import DAY_MS, META_WINDOW_MS
 from flowai.engine.messages import Outbound, Sender, Typing, type_of
+from flowai.engine.wording import Phrase
 from flowai.gateways.gateway import MB, Attachment, Format, Incoming, Line, Outgoing, Remedy, Report, SendFailed
 from flowai.gateways.graph import FACEBOOK, AccountId, GraphClient, MetaGateway, MetaSpec
 from flowai.gateways.instagram import errors, parsing, rendering
@@ -65,6 +66,9 @@ class Instagram(MetaGateway):
         if isinstance(outgoing.content, Typing):
             return [{"sender_action": "typing_on"}]
         return [{"message": body} for body in rendering.render(outgoing.content, outgoing.file)]
+
+    def degradations(self, content: Outbound) -> Iterator[Phrase]:
+        return rendering.degradations(content)
 
     async def send(self, graph: GraphClient, line: Line, outgoing: Outgoing, part: Any) -> str:
         tag = _HUMAN_AGENT if outgoing.is_from_person and line.spec.human_agent_tag else {}

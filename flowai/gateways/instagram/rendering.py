@@ -1,8 +1,10 @@
 """Turns a message into Instagram's bodies: text, text with quick replies, or one attachment."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from flowai.engine.messages import Choice, Location, Media, Outbound, as_plain_text
+from flowai.engine.messages import Choice, Location, Media, Outbound, Template, as_plain_text
+from flowai.engine.wording import Phrase
 from flowai.gateways.fitting import UTF8, fits, shorten, split
 
 Body = dict[str, Any]
@@ -26,6 +28,15 @@ def render(content: Outbound, file_url: str = "") -> list[Body]:
             for option in content.options
         ]
     return bodies
+
+
+def degradations(content: Outbound) -> Iterator[Phrase]:
+    if isinstance(content, Template):
+        yield Phrase("Instagram has no templates, and will show this one's name and parameters as text.")
+    if isinstance(content, Choice) and not _fits_quick_replies(content):
+        yield Phrase("Instagram will show this as numbered text alone: it takes 13 quick replies.")
+    if (count := len(render(content))) > 1:
+        yield Phrase("Instagram will split this into %(count)s messages.", count=count)
 
 
 def _texts(text: str) -> list[Body]:

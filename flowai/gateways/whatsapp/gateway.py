@@ -3,7 +3,8 @@ from typing import IO, Any, Literal
 
 import aiohttp
 
-from flowai.engine.messages import Sender, Typing
+from flowai.engine.messages import Outbound, Sender, Typing
+from flowai.engine.wording import Phrase
 from flowai.gateways.gateway import MB, Attachment, Format, Incoming, Line, Outgoing, Remedy, Report, SendFailed
 from flowai.gateways.graph import AccountId, GraphClient, MetaGateway, MetaSpec
 from flowai.gateways.payloads import object_at, objects_at, text_at
@@ -73,6 +74,12 @@ class WhatsApp(MetaGateway):
         to = {"to": f"+{outgoing.to.phone}"} if outgoing.to.phone else {"recipient": outgoing.to.user_id}
         head = {"recipient_type": "individual", "biz_opaque_callback_data": outgoing.id, **to}
         return [head | body for body in rendering.render(outgoing.content, outgoing.locale, outgoing.file)]
+
+    def preview(self, content: Outbound, locale: str) -> list[Any]:
+        return rendering.render(content, locale)
+
+    def degradations(self, content: Outbound) -> Iterator[Phrase]:
+        return rendering.degradations(content)
 
     async def send(self, graph: GraphClient, line: Line, outgoing: Outgoing, part: Any) -> str:
         body = {"messaging_product": "whatsapp", **part}

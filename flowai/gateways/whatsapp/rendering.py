@@ -1,5 +1,6 @@
 """Turns a message into the Cloud API's bodies. Whatever does not fit its own form goes as text."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from flowai.engine.messages import Choice, Link, Location, Media, Outbound, Template, as_plain_text
@@ -31,6 +32,21 @@ def render(content: Outbound, locale: str, media_id: str = "") -> list[Body]:
         case Template():
             return [_template(content)]
     return _texts(as_plain_text(content))
+
+
+def degradations(content: Outbound) -> Iterator[Phrase]:
+    kinds = [body["type"] for body in render(content, "en")]
+    if isinstance(content, Choice) and "interactive" not in kinds:
+        yield Phrase("WhatsApp will show this as numbered text: a list holds 10 options of up to 24 characters.")
+    elif isinstance(content, Choice) and any(option.description.strip() for option in content.options):
+        if _buttons(content):
+            yield Phrase("WhatsApp will show these options as buttons, without their descriptions.")
+        elif not all(fits(option.description, 72) for option in content.options):
+            yield Phrase("WhatsApp will cut descriptions at 72 characters.")
+    if isinstance(content, Link) and content.label and "interactive" not in kinds:
+        yield Phrase("WhatsApp will show this link as text: a button needs a text, and a label of up to 20 characters.")
+    if len(kinds) > 1:
+        yield Phrase("WhatsApp will split this into %(count)s messages.", count=len(kinds))
 
 
 def _texts(text: str) -> list[Body]:
