@@ -25,6 +25,10 @@ def main() -> None:
     try:
         if command == "up":
             _run_up(arguments)
+        elif command in ("version", "--version"):  # Django would answer with its own
+            from importlib.metadata import version
+
+            print(version("flowai"))
         else:
             _run_in_django(command, arguments)
     except LaunchError as error:

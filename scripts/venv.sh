@@ -54,7 +54,7 @@ ensure_venv() {
     done
     echo >&2
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
-    cause=$(grep -i '^error' "$log" | head -n 1 | cut -c 1-200)
+    cause=$(grep -i '^error' "$log" | tail -n 1)
     fail "The packages could not be installed (see $log). $cause" \
         "Não foi possível instalar os pacotes (veja $log). $cause"
 }
