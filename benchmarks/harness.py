@@ -105,6 +105,12 @@ class Meta:
             return await self.replies[phone].get()
 
 
+class ApiError(RuntimeError):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class FlowAI:
     def __init__(self, http: aiohttp.ClientSession, meta: Meta, environment: dict[str, str]) -> None:
         self.http, self.meta, self.environment, self.port = http, meta, environment, free_port()
@@ -148,7 +154,7 @@ class FlowAI:
         async with self.http.request(method, url, json=body, headers=headers) as response:
             text = await response.text()
         if not response.ok:
-            raise RuntimeError(f"{method} {path}: {response.status} {text[:500]}")
+            raise ApiError(response.status, f"{method} {path}: {response.status} {text[:500]}")
         return json.loads(text) if text else None
 
     async def load(self, file: dict[str, Any]) -> None:
