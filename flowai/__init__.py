@@ -1,0 +1,1 @@
+QUEUES = ("flow", "agent", "helpdesk", "delivery")

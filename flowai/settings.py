@@ -9,7 +9,7 @@ import django_stubs_ext
 import environ
 from django.utils.translation import gettext_lazy as _
 
-from flowai import datafolder
+from flowai import QUEUES, datafolder
 from flowai.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
@@ -39,7 +39,7 @@ FLOWAI_METRICS_TOKEN = env.str("FLOWAI_METRICS_TOKEN", default="")
 FLOWAI_AGENT_PAUSE_MS = env.int("FLOWAI_AGENT_PAUSE_MS", default=1000)
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", default="")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", default="")
-FLOWAI_QUEUES = ["flow", "agent", "helpdesk", "delivery"]
+FLOWAI_QUEUES = QUEUES
 
 INSTALLED_APPS = [
     "flowai",

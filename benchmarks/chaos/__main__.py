@@ -34,6 +34,7 @@ def _flowai_without(safeguard: str | None) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as copy:
         for package in ("flowai", "sessions_app", "helpdesk", "agents"):
             shutil.copytree(Path(__file__).parents[2] / package, Path(copy, package))
+        Path(copy, "manage.py").touch()  # by which `up` knows a checkout, and runs its children from it
         if safeguard:
             name, whole, broken = _SAFEGUARDS[safeguard]
             script = Path(copy, "sessions_app/store/lua", name)

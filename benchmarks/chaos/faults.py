@@ -12,8 +12,8 @@ from random import Random
 import psutil
 
 from benchmarks.harness import FlowAI
+from flowai import QUEUES
 
-QUEUES = ("flow", "agent", "helpdesk", "delivery")
 _PAUSE_SECONDS = 8  # a lease lasts 5
 _REDIS, _POSTGRESQL = "-server", "bin/postgres"
 

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from flowai import QUEUES
 from flowai.datafolder import data_folder
 from flowai.engine.wording import Phrase
 from flowai.launch.address import Address
@@ -19,7 +20,6 @@ from flowai.launch.stores import embedded_stores
 from flowai.launch.terminal import LaunchError, say, terminal_locale, warn
 
 SUMMARY = Phrase("Runs all of FlowAI: its stores, the web server, the workers and the scheduler.")
-QUEUES = ("flow", "agent", "helpdesk", "delivery")
 OPEN_FILES = 65536
 CRASHES_BEFORE_GIVING_UP = 3  # only until the first healthy moment; after it, children are restarted for ever
 PATIENCE_SECONDS = 60
