@@ -1,6 +1,6 @@
 """Reading sessions. Only the flow worker writes them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -46,9 +46,11 @@ class Bookmark:
     session_id: str
 
 
-def newest_first(index: str, size: int, after: Bookmark | None = None) -> tuple[list[Session], Bookmark | None]:
+def newest_first(
+    index: str, size: int, after: Bookmark | None = None, keep: Callable[[Session], bool] = bool
+) -> tuple[list[Session], Bookmark | None]:
     """One page of an index's live sessions, and where the next begins."""
-    page = list(islice(_live(index, size + 1, after), size + 1))
+    page = list(islice((pair for pair in _live(index, size + 1, after) if keep(pair[1])), size + 1))
     return [session for _, session in page[:size]], page[size - 1][0] if len(page) > size else None
 
 
@@ -59,12 +61,32 @@ def _live(index: str, chunk: int, after: Bookmark | None) -> Iterator[tuple[Book
         marks = [Bookmark(int(score), id.decode()) for id, score in rows]
         fresh = [mark for mark in marks if not after or mark < after]
         for mark, session in zip(fresh, get_sessions([mark.session_id for mark in fresh]), strict=True):
-            if session and index in (FROZEN, active_index(session.router_id)):
+            if session and index == _index_of(session):
                 yield mark, session
         if len(marks) < chunk + ties:
             return
         after = fresh[-1] if fresh else after
         ties = sum(mark.score == marks[-1].score for mark in marks)
+
+
+def _index_of(session: Session) -> str | None:
+    """The session is read after the index, and may have left it in between."""
+    if session.frozen_by_error:
+        return FROZEN
+    return active_index(session.router_id) if session.mode == "flow" else None
+
+
+def are_frozen(session_ids: list[str]) -> list[bool]:
+    checks = redis.client().pipeline(transaction=False).zmscore(FROZEN, session_ids)
+    for id in session_ids:
+        checks.exists(f"session:{id}")
+    scores, *exist = checks.execute()
+    return [bool(score and exists) for score, exists in zip(scores, exist, strict=True)]
+
+
+def count_waiting(lane: str, session_ids: list[str]) -> int:
+    """How many of these sessions have something in that lane."""
+    return redis.client().exists(*(f"{lane}:{id}" for id in session_ids)) if session_ids else 0
 
 
 def prune_indexes() -> None:
