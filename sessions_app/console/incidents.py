@@ -109,15 +109,11 @@ def _announce(incident: Incident) -> None:
     url = f"{settings.FLOWAI_PUBLIC_URL}/admin/incidents/{incident.pk}"
     place = {"router": router.name, "flow": names["flowName"], "block": names["blockName"]}
     subject = Phrase('%(router)s: conversations are freezing at "%(block)s"', **place)
-    text = Phrase(
-        'The block "%(block)s" of the flow "%(flow)s" (%(router)s) is failing.\n\n%(cause)s\n\nRepair it: %(url)s',
-        cause=incident.message,
-        url=url,
-        **place,
-    )
+    opening = Phrase('The block "%(block)s" of the flow "%(flow)s" (%(router)s) is failing.', **place)
+    text = "\n\n".join([opening.render(router.locale), incident.message, url])
     data = {"incidentId": incident.pk, "url": url, "flowId": incident.flow_id, "blockId": incident.block_id}
     data |= {"errorKind": incident.kind, "message": incident.message}
-    send_alert(router.id, "incident", subject.render(router.locale), text.render(router.locale), data)
+    send_alert(router.id, "incident", subject.render(router.locale), text, data)
 
 
 def _end(error_ids: Collection[Any], outcome: Outcome, detail: str = "") -> None:
