@@ -11,6 +11,7 @@ from flowai.base.ids import new_id
 from flowai.base.outages import OUTAGES, report_outage
 from flowai.engine.events import BaseEvent
 from flowai.engine.messages import Outbound, Sender
+from flowai.engine.session import JumpTarget, Value
 from sessions_app.models import Chat, PendingCommand
 from sessions_app.store import inbox
 
@@ -27,6 +28,14 @@ class Say(BaseEvent, kw_only=True):
     content: Outbound
     ticket_id: str | None = None
     author_id: int | None = None
+
+
+class Start(Say, kw_only=True):
+    """Also places the contact at a block, which their answer enters."""
+
+    target: JumpTarget
+    variables: dict[str, Value] = {}
+    wait_ms: int
 
 
 def stamp() -> dict[str, Any]:
@@ -48,18 +57,18 @@ def submit_all(events: Sequence[tuple[str | UUID, BaseEvent]]) -> None:
         transaction.on_commit(_relay_if_possible)
 
 
-def say(chat: Chat, content: Outbound, **fields: Any) -> None:
+def say(chat: Chat, content: Outbound, kind: type[Say] = Say, **fields: Any) -> None:
     to = Sender(phone=chat.contact.phone, user_id=chat.user_id)
     place: dict[str, Any] = {"channel_id": chat.channel_id, "chat_id": str(chat.id), "contact_id": str(chat.contact_id)}
-    submit(chat.id, Say(to=to, content=content, **stamp() | place | fields))
+    submit(chat.id, kind(to=to, content=content, **stamp() | place | fields))
 
 
 def relay() -> None:
     while PendingCommand.objects.exists():
         with transaction.atomic():
             oldest = PendingCommand.objects.select_for_update(of=["self"]).order_by("id")[:_RELAYED_AT_ONCE]
-            pending = list(oldest.values_list("id", "chat__session_id", "event", "event_id"))
-            inbox.append([inbox.Arrival.of([session_id], event, id) for _, session_id, event, id in pending])
+            pending = list(oldest.values_list("id", "chat__session_id", "event", "event_id", "chat__user_id"))
+            inbox.append([inbox.Arrival.of([session_id], *rest) for _, session_id, *rest in pending])
             PendingCommand.objects.filter(id__in=[row[0] for row in pending]).delete()
 
 

@@ -9,6 +9,7 @@ from flowai.base.errors import Refused
 from flowai.engine.limits import META_WINDOW_MS
 from flowai.engine.messages import Sender, Template
 from flowai.engine.values.rules import canonical
+from flowai.gateways.gateway import Line
 from flowai.gateways.models import Channel, MessageTemplate
 from flowai.gateways.registry import line_of
 from flowai.gateways.whatsapp import templates
@@ -35,6 +36,15 @@ def reply_deadline(chat: Chat) -> datetime | None:
 
 def has_opted_out(contact: Contact) -> bool:
     return str(contact.context.get(OPT_OUT_KEY) or "").strip().lower() not in ("", "false", "no", "não", "nao", "0")
+
+
+def is_unwanted(line: Line, to: Sender, template: Template) -> bool:
+    """Asked as a template is about to leave, so that it holds for flows too, and for what waited in a queue."""
+    known = MessageTemplate.objects.filter(channel_id=line.id, name=template.name)
+    contacts = Contact.objects.filter(
+        aliases__router_id=line.router_id, aliases__value__in=line.gateway.aliases(line, to)
+    )
+    return any(each.is_marketing for each in known) and any(map(has_opted_out, contacts))
 
 
 def template_for(chat: Chat, name: str, language: str | None, parameters: templates.Parameters) -> Template:

@@ -1,5 +1,7 @@
 """Each task is a wake-up: it takes all the work that is ready, and stays a while in case more comes."""
 
+import asyncio
+import math
 import threading
 from typing import Any
 
@@ -12,6 +14,7 @@ from flowai.base.redis import close_async_client
 from flowai.flows.catalog import Catalog
 from sessions_app.history.writer import keep_writing
 from sessions_app.pipeline.delivery import DeliveryWorker
+from sessions_app.pipeline.downloads import DownloadWorker
 from sessions_app.pipeline.turns import FlowWorker
 from sessions_app.store.lanes import LaneWorker
 
@@ -25,10 +28,19 @@ def worker_is_stopping() -> bool:
     return state.should_stop is not None or state.should_terminate is not None
 
 
-def drain(worker: type[LaneWorker[Any]]) -> None:
+def drain(worker: type[LaneWorker[Any]], beside: type[LaneWorker[Any]] | None = None) -> None:
+    """A queue runs one task at a time, so a second lane of its is worked `beside` the first, and for just as long."""
+
     async def work() -> None:
+        catalog, is_over = Catalog(), False
+        other = beside(catalog) if beside else None
+        draining = other and asyncio.create_task(other.drain(math.inf, lambda: is_over or worker_is_stopping()))
         try:
-            await worker(Catalog()).drain(LINGER_SECONDS, worker_is_stopping)
+            while not is_over:
+                await worker(catalog).drain(LINGER_SECONDS, worker_is_stopping)
+                is_over = worker_is_stopping() or not (other and other.is_busy)
+            if draining:
+                await draining
         finally:
             await close_async_client()
 
@@ -42,7 +54,7 @@ def run_turns() -> None:
 
 @shared_task(name="delivery.send_replies")
 def send_replies() -> None:
-    drain(DeliveryWorker)
+    drain(DeliveryWorker, beside=DownloadWorker)
 
 
 @shared_task(name="helpdesk.write_history")

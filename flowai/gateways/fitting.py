@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from flowai.engine.messages import Choice, Link, Outbound, Text, text_of
+
 UTF16, UTF8 = "utf-16-le", "utf-8"
 """WhatsApp's limits are taken in UTF-16 units, the cautious reading of "characters"; Instagram's are in bytes."""
 
@@ -38,3 +42,18 @@ def _parts(text: str, limit: int, encoding: str) -> Iterator[str]:
         yield text[start : start + end].rstrip()
         start += end
     yield text[start:]
+
+
+def merged(said: list[Outbound]) -> list[Outbound]:
+    """Each text joined to the text, choice or link that follows it. WhatsApp charges by the message."""
+    runs: list[tuple[list[str], Outbound]] = []
+    for content in said:
+        texts: list[str] = []
+        if runs and isinstance(last := runs[-1][1], Text) and isinstance(content, Text | Choice | Link):
+            texts = runs.pop()[0]
+            texts.append(last.text)
+        runs.append((texts, content))
+    return [
+        replace(content, text="\n\n".join([*texts, text_of(content)]).strip()) if texts else content
+        for texts, content in runs
+    ]

@@ -1,7 +1,7 @@
 """What the pipeline knows of any kind of channel."""
 
 import builtins
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import IO, TYPE_CHECKING, Any, ClassVar
@@ -124,7 +124,7 @@ class Outgoing(Record, kw_only=True):
 class Attachment:
     name: str
     mime_type: str
-    content: IO[bytes]
+    read: Callable[[], bytes]
     signed_path: str
 
 
@@ -143,6 +143,7 @@ class Gateway:
     spec: ClassVar[builtins.type[ChannelSpec]]
     formats: ClassVar[tuple[Format, ...]]
     has_window: ClassVar[bool] = True
+    """Whether the contact can be answered only for a time after they wrote."""
     echoes_sends: ClassVar[bool] = False
     """Whether what FlowAI sends comes back in a webhook."""
     reorders_media: ClassVar[bool] = False
@@ -170,7 +171,7 @@ class Gateway:
 
     def reply_window_ms(self, line: Line) -> int | None:
         """For how long after the contact's last message a person may answer. None means for ever."""
-        return META_WINDOW_MS
+        return META_WINDOW_MS if self.has_window else None
 
     def per_second(self, line: Line, content: Outbound) -> int:
         """How many messages like this one the channel may send. 0 means any number."""

@@ -40,6 +40,19 @@ class Introduction(Record, kw_only=True):
     chat_id: str
 
 
+class FileNews(Record, kw_only=True):
+    """A message's file has been fetched late, or given up."""
+
+    message_id: str
+    transcript: str = ""
+
+
+class ChannelAlert(Record, kw_only=True):
+    kind: str
+    code: str = ""
+    detail: str = ""
+
+
 class Entry(Record, kw_only=True):
     """What one commit left."""
 
@@ -52,11 +65,15 @@ class Entry(Record, kw_only=True):
     messages: list[MessageRow] = []
     receipts: list[Receipt] = []
     effects: list[Effect] = []
+    files: list[FileNews] = []
+    alerts: list[ChannelAlert] = []
     trace: Trace | None = None
     introduction: Introduction | None = None
     """The sender has shown a new alias or name during the session."""
     variables: dict[str, Any] | None = None
     """The session's, when a ticket is opened: distribution rules read them."""
+    starts_conversation: bool = False
+    """The first run of a session that begins in a flow, and not on a ticket that is still open."""
 
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -9,6 +9,8 @@ from sessions_app.history.entries import Entry
 
 @dataclass(frozen=True)
 class StatusChange:
+    """A message that has changed: its status, its file or its text."""
+
     message_id: str
     chat_id: str
     ticket_id: str | None

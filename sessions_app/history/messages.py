@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from django.db import connection
+from django.db.models import QuerySet
 
 from flowai.base.clock import as_ms
 from flowai.base.ids import new_id
@@ -29,6 +30,12 @@ WITH message AS (
     SELECT id, "chatId", position, direction, type, text, content, coalesce("externalId", ''), coalesce(status, ''),
            '', '', "ticketId", "authorId", to_timestamp("createdAt" / 1000)
     FROM message
+), placeholders AS (
+    DELETE FROM sessions_app_message WHERE id = ANY(ARRAY(
+        SELECT (SELECT id FROM sessions_app_message
+                WHERE external_id = message."externalId" AND external_id <> '' AND type = 'unsupported'
+                  AND chat_id = message."chatId" LIMIT 1)
+        FROM message WHERE direction = 'in'))
 ), traces AS (
     INSERT INTO sessions_app_runtrace (position, chat_id, event_id, event, steps, opening, created_at)
     SELECT position, "chatId", "eventId", coalesce(event, ''), steps, coalesce(opening, ''), to_timestamp(at / 1000)
@@ -109,6 +116,8 @@ def _advance(receipts: list[tuple[int, Receipt]]) -> list[StatusChange]:
     for message_id, chat_id, ticket_id, created_at, channel_id in advanced:
         receipt = furthest[channel_id, message_id]
         changes.append(StatusChange(message_id, chat_id, ticket_id, receipt.status))
+        if receipt.covers_earlier:
+            changes += _read_up_to(message_id, chat_id)
         if receipt.unreachable:
             event = ContactUnreachable(
                 id=new_id(),
@@ -119,6 +128,21 @@ def _advance(receipts: list[tuple[int, Receipt]]) -> list[StatusChange]:
             )
             commands.submit(chat_id, event)
     return changes
+
+
+def _read_up_to(message_id: str, chat_id: str) -> list[StatusChange]:
+    position = Message.objects.filter(id=message_id).values("position")
+    earlier = Message.objects.filter(chat_id=chat_id, position__lt=position, status="sent")
+    changes = changes_to(earlier, "read")
+    earlier.update(status="read")
+    return changes
+
+
+def changes_to(messages: QuerySet[Message], status: str | None = None) -> list[StatusChange]:
+    return [
+        StatusChange(str(id), str(chat_id), str(ticket_id) if ticket_id else None, status or its_status)
+        for id, chat_id, ticket_id, its_status in messages.values_list("id", "chat_id", "ticket_id", "status")
+    ]
 
 
 def _json(rows: list[Any]) -> str:

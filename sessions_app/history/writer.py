@@ -11,7 +11,9 @@ from django.db import connection, transaction
 from flowai.base import redis
 from flowai.base.outages import OUTAGES
 from flowai.base.text import storable, without_nul
+from sessions_app.channels.alerts import alert
 from sessions_app.history import hooks
+from sessions_app.history.amendments import amend, spell_out_templates
 from sessions_app.history.contacts import meet_again
 from sessions_app.history.entries import Entry
 from sessions_app.history.messages import write_messages
@@ -101,7 +103,7 @@ def _parts_of(encoded: str) -> list[str]:
         entry = _decode(encoded)
     except msgspec.DecodeError:
         return []
-    lists = ("messages", "receipts", "effects")
+    lists = ("messages", "receipts", "effects", "files", "alerts")
     bare = msgspec.structs.replace(entry, trace=None, introduction=None, **dict.fromkeys(lists, ()))
     parts = [{name: [item]} for name in lists for item in getattr(entry, name)]
     parts += [{name: value} for name in ("trace", "introduction") if (value := getattr(entry, name))]
@@ -109,10 +111,14 @@ def _parts_of(encoded: str) -> list[str]:
 
 
 def _write(entries: list[Entry], positions: Iterator[int]) -> None:
+    spell_out_templates(entries)
     changes = write_messages(entries, positions)
+    changes += amend(entries, changes)
     for entry in entries:
         if entry.introduction:
             meet_again(entry.introduction)
+        for news in entry.alerts:
+            alert(entry.channel_id, news)
         for effect in entry.effects:
             for handle in hooks.EFFECT_HANDLERS[type(effect)]:
                 handle(entry, effect)

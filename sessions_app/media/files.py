@@ -54,7 +54,26 @@ def store(id: str | UUID, chat_id: str | UUID, content: IO[bytes] | File[Any], m
     file.seek(0)
     # The path holds nothing that a sender chose.
     path = default_storage.save(f"{str(chat_id)[-2:]}/{chat_id}/{id}", file)
-    return StoredFile.objects.get_or_create(id=id, defaults=fields | {"path": path})[0]
+    stored, is_first = StoredFile.objects.get_or_create(id=id, defaults=fields | {"path": path})
+    if not is_first:
+        default_storage.delete(path)
+    return stored
+
+
+def read(file: StoredFile) -> bytes:
+    with default_storage.open(file.path) as content:
+        return content.read()
+
+
+def give_up(id: str | UUID, chat_id: str | UUID, error_code: str) -> None:
+    """Leaves a row with no file, which also stops any fetch that is still under way."""
+    if Chat.objects.filter(id=chat_id).exists():
+        StoredFile.objects.get_or_create(id=id, defaults={"chat_id": chat_id, "error_code": error_code})
+
+
+def withdraw(id: UUID, chat_id: UUID) -> None:
+    delete(StoredFile.objects.filter(id=id))
+    give_up(id, chat_id, "noFile")
 
 
 def store_upload(chat: Chat, message_id: str | UUID, upload: UploadedFile, caption: str = "") -> Media:

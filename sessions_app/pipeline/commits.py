@@ -12,7 +12,8 @@ from flowai.engine.limits import META_WINDOW_MS
 from flowai.engine.messages import Outbound, Sender, Text, Typing, text_of, type_of
 from flowai.engine.session import Session
 from flowai.engine.turn import Turn
-from flowai.gateways.gateway import Outgoing
+from flowai.gateways.fitting import merged
+from flowai.gateways.gateway import Line, Outgoing
 from sessions_app.history.entries import Entry, MessageRow, Trace
 from sessions_app.pipeline.parcels import Parcel
 from sessions_app.store.lanes import Outcome
@@ -36,6 +37,8 @@ class Commit(Outcome, kw_only=True):
     aliases: list[str] = []
     parcels: list[str] = []
     prompts: list[str] = []
+    downloads: dict[str, str] = {}
+    pace: str | None = None
     entry: str | None = None
     must_be_written: bool = False
 
@@ -49,13 +52,13 @@ class Commit(Outcome, kw_only=True):
 
 
 class CommitBuilder:
-    def __init__(self, entry: Entry, to: Sender, locale: str) -> None:
-        self.entry, self.to, self._locale = entry, to, locale
+    def __init__(self, entry: Entry, to: Sender, line: Line, locale: str) -> None:
+        self.entry, self.to, self._line, self._locale = entry, to, line, locale
         self.commit = Commit(router_id=entry.router_id)
         self.opening = ""
 
     @classmethod
-    def for_session(cls, session: Session, locale: str) -> "CommitBuilder":
+    def for_session(cls, session: Session, line: Line, locale: str) -> "CommitBuilder":
         entry = Entry(
             at=now_ms(),
             channel_id=session.channel_id,
@@ -64,7 +67,9 @@ class CommitBuilder:
             chat_id=session.chat_id,
             contact_id=session.contact_id,
         )
-        return cls(entry, Sender(phone=session.whats_app.contact.phone_number, user_id=session.profile.user_id), locale)
+        return cls(
+            entry, Sender(phone=session.whats_app.contact.phone_number, user_id=session.profile.user_id), line, locale
+        )
 
     def received(self, event: MessageReceived, ticket_id: str | None) -> None:
         message = event.message
@@ -79,6 +84,8 @@ class CommitBuilder:
             created_at=event.at,
             window_expires_at=None if message.is_passive else message.sent_at + META_WINDOW_MS,
         )
+        if message.details.get("isEcho"):
+            row.direction, row.status = "out", "sent"
         self.entry.messages.append(row)
 
     def send(
@@ -99,7 +106,8 @@ class CommitBuilder:
             last_incoming_id=session.last_incoming_message_id if session else None,
             is_from_person=author_id is not None,
         )
-        self.commit.parcels.append(_json(Parcel(outgoing=outgoing)))
+        per_second = self._line.gateway.per_second(self._line, content)
+        self.commit.parcels.append(_json(Parcel(per_second=per_second, outgoing=outgoing)))
         if not isinstance(content, Typing):
             row = MessageRow(
                 id=outgoing.id,
@@ -115,7 +123,7 @@ class CommitBuilder:
             self.entry.messages.append(row)
 
     def ran(self, event: BaseEvent, session: Session, turn: Turn) -> None:
-        for content in turn.said:
+        for content in merged(turn.said) if self._line.spec.merge_texts else turn.said:
             self.send(content, session)
         for effect in turn.effects:
             if isinstance(effect, effects.PromptAgent):

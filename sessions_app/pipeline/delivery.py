@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -9,24 +10,37 @@ from flowai.base.clock import now_ms
 from flowai.base.database import in_thread
 from flowai.base.outages import OUTAGES
 from flowai.engine.limits import DAY_MS, MINUTE_MS
-from flowai.engine.messages import Typing
+from flowai.engine.messages import Media, Record, Template, Typing
 from flowai.flows.catalog import Catalog
-from flowai.gateways.gateway import Line, Receipt, Remedy, SendFailed
+from flowai.gateways.gateway import Attachment, Line, Outgoing, Receipt, Remedy, SendFailed
 from flowai.gateways.graph import GraphClient
 from flowai.gateways.registry import Lines
 from sessions_app.history.entries import Entry
-from sessions_app.models import Message
+from sessions_app.media import files
+from sessions_app.models import Message, StoredFile
+from sessions_app.outreach import is_unwanted
 from sessions_app.pipeline.parcels import Parcel
+from sessions_app.pipeline.senders import echo_key
+from sessions_app.store.channels import Trouble
 from sessions_app.store.lanes import Claim, Exchanged, LaneWorker, Outcome
 from sessions_app.store.scripts import script
 
 FEW_TIMES = 4
 RECEIPT_WAIT_MS = 5_000
-OPERATOR_WAIT_MS = 15_000
-_FIRST_BACKOFF_MS = 1_000
+FIRST_BACKOFF_MS = 1_000
 
 _decode = msgspec.json.Decoder(Parcel).decode
 logger = logging.getLogger(__name__)
+
+
+class OutboxClaim(Claim, kw_only=True):
+    is_probe: bool = False
+    """The channel is paused, and this send is to find out whether it still should be."""
+
+
+class AwaitedFile(Record, kw_only=True):
+    channel: int
+    message_id: str
 
 
 class Progress(Outcome, kw_only=True):
@@ -34,10 +48,16 @@ class Progress(Outcome, kw_only=True):
     """Replaces the head of the outbox."""
     is_over: bool = False
     entry: str | None = None
+    echo: str | None = None
+    """The key by which the echo of this send will be known."""
+    awaits: AwaitedFile | None = None
+    trouble: Trouble | None = None
+    resumes: int | None = None
+    """The id of a paused channel that works again."""
 
 
-class DeliveryWorker(LaneWorker[Claim]):
-    lane, exchange = "outbox", script("outbox", returns=Exchanged[Claim])
+class DeliveryWorker(LaneWorker[OutboxClaim]):
+    lane, exchange = "outbox", script("outbox", returns=Exchanged[OutboxClaim])
 
     def __init__(self, catalog: Catalog) -> None:
         super().__init__(catalog)
@@ -46,24 +66,56 @@ class DeliveryWorker(LaneWorker[Claim]):
     async def aclose(self) -> None:
         await self._graph.aclose()
 
-    async def handle(self, claim: Claim) -> Progress:
-        parcel = _decode(claim.item)
-        outgoing = parcel.outgoing
-        line = self.catalog.view(Lines).by_id[outgoing.channel_id]
-        if isinstance(outgoing.content, Typing):
-            return await self._show_typing(line, parcel, outgoing.content)
+    async def handle(self, claim: OutboxClaim) -> Progress:
+        parcel, generation = _decode(claim.item), self.catalog.generation
+        line = self.catalog.view(Lines).by_id[parcel.outgoing.channel_id]
         try:
-            is_whole = await self._send_next_part(line, parcel)
+            progress = await self._advance(claim, line, parcel)
         except SendFailed as failure:
-            return _after_failure(claim, parcel, failure)
+            progress = _after_failure(claim, parcel, failure)
+            progress.trouble = Trouble.of(
+                line, failure, generation if failure.remedy is Remedy.WAIT_FOR_OPERATOR else None
+            )
         except OUTAGES:
             raise
         except Exception as error:
             logger.exception("A send to %s crashed", claim.id)
-            return _after_failure(claim, parcel, SendFailed(Remedy.GIVE_UP, "internal", type(error).__name__))
-        if is_whole:
-            return Progress(is_over=True, entry=_report(claim, parcel, "sent"))
-        return Progress(parcel=_encode(parcel))
+            progress = _after_failure(claim, parcel, SendFailed(Remedy.GIVE_UP, "internal", type(error).__name__))
+        if claim.is_probe and (progress.is_over or not progress.trouble):
+            progress.resumes = line.id
+        return progress
+
+    async def _advance(self, claim: Claim, line: Line, parcel: Parcel) -> Progress:
+        outgoing, content = parcel.outgoing, parcel.outgoing.content
+        if isinstance(content, Typing):
+            return await self._show_typing(line, parcel, content)
+        if isinstance(content, Template) and await in_thread(is_unwanted, line, outgoing.to, content):
+            return _after_failure(claim, parcel, SendFailed(Remedy.GIVE_UP, "optedOut", ""))
+        if isinstance(content, Media) and not (content.url or outgoing.file):
+            outgoing.file = await self._attach(line, outgoing)
+        if await self._send_next_part(line, parcel):
+            progress = Progress(is_over=True, entry=_report(claim, parcel, "sent"))
+        else:
+            progress = Progress(parcel=_encode(parcel))
+        if line.gateway.echoes_sends:
+            progress.echo = echo_key(line, parcel.external_id)
+        if line.gateway.reorders_media and isinstance(content, Media) and parcel.parts_sent == 1:
+            progress.awaits = AwaitedFile(channel=line.id, message_id=outgoing.id)
+        return progress
+
+    async def _attach(self, line: Line, outgoing: Outgoing) -> str:
+        if not (file := await in_thread(StoredFile.objects.filter(id=outgoing.id).first)):
+            raise SendFailed(Remedy.GIVE_UP, "noFile", "")
+        attachment = Attachment(file.name, file.mime_type, partial(files.read, file), files.signed_path(file.id))
+        try:
+            return await line.gateway.attach(self._graph, line, attachment)
+        except FileNotFoundError:
+            raise SendFailed(Remedy.GIVE_UP, "noFile", "") from None
+        except SendFailed as failure:
+            # An upload says nothing to the contact, so there is no doubt to wait out.
+            if failure.remedy is Remedy.WAIT_FOR_RECEIPT:
+                raise SendFailed(Remedy.RETRY_A_FEW_TIMES, "connection", failure.detail) from None
+            raise
 
     async def _send_next_part(self, line: Line, parcel: Parcel) -> bool:
         """One part at a time, so that a crash repeats no more than the one in flight. Returns whether all have gone."""
@@ -71,8 +123,7 @@ class DeliveryWorker(LaneWorker[Claim]):
         # Every part's receipt bears the message's id, so only the first part's can be told apart.
         has_gone_out = parcel.is_in_doubt and not parcel.parts_sent and await _has_receipt(parcel.outgoing.id)
         if parts and not has_gone_out:
-            external_id = await line.gateway.send(self._graph, line, parcel.outgoing, parts[parcel.parts_sent])
-            parcel.external_id = parcel.external_id or external_id
+            parcel.external_id = await line.gateway.send(self._graph, line, parcel.outgoing, parts[parcel.parts_sent])
         parcel.parts_sent, parcel.failures, parcel.is_in_doubt = parcel.parts_sent + 1, 0, False
         return parcel.parts_sent >= len(parts)
 
@@ -98,7 +149,8 @@ async def _has_receipt(message_id: str) -> bool:
 def _after_failure(claim: Claim, parcel: Parcel, failure: SendFailed) -> Progress:
     parcel.failures += 1
     has_tries_left = parcel.failures < FEW_TIMES
-    backoff_ms = min(_FIRST_BACKOFF_MS * 2 ** min(parcel.failures - 1, 10), MINUTE_MS)
+    growth, longest_ms = (4, 5 * MINUTE_MS) if failure.remedy is Remedy.RETRY_SLOWLY else (2, MINUTE_MS)
+    backoff_ms = min(FIRST_BACKOFF_MS * growth ** min(parcel.failures - 1, 10), longest_ms)
     match failure.remedy:
         case Remedy.WAIT_FOR_RECEIPT:
             parcel.is_in_doubt = True
@@ -107,8 +159,8 @@ def _after_failure(claim: Claim, parcel: Parcel, failure: SendFailed) -> Progres
                 return Progress(parcel=_encode(parcel), retry_ms=RECEIPT_WAIT_MS, entry=entry)
             return Progress(is_over=True, entry=entry)
         case Remedy.WAIT_FOR_OPERATOR:
-            return Progress(retry_ms=OPERATOR_WAIT_MS)
-        case Remedy.RETRY if now_ms() - parcel.outgoing.created_at < DAY_MS:
+            return Progress()
+        case Remedy.RETRY | Remedy.RETRY_SLOWLY if now_ms() - parcel.outgoing.created_at < DAY_MS:
             return Progress(parcel=_encode(parcel), retry_ms=backoff_ms)
         case Remedy.RETRY_A_FEW_TIMES if has_tries_left:
             return Progress(parcel=_encode(parcel), retry_ms=backoff_ms)

@@ -6,37 +6,41 @@ from typing import Any
 import msgspec
 
 from flowai.base.clock import now_ms
-from flowai.base.ids import new_id
+from flowai.base.database import in_thread
 from flowai.base.outages import OUTAGES
-from flowai.base.text import storable
-from flowai.engine.bot import Bot
 from flowai.engine.effects import CloseTicket
-from flowai.engine.events import ContactUnreachable, Event, MessageReceived, RunCrashed
-from flowai.engine.messages import Sender
+from flowai.engine.events import ContactUnreachable, Event, MessageReceived, Redirect, RunCrashed
+from flowai.engine.messages import MEDIA_TYPES, Sender
 from flowai.engine.session import Session
 from flowai.engine.starting import new_session
 from flowai.engine.turn import run_turn
 from flowai.flows.catalog import Catalog
 from flowai.flows.services import RealServices
-from flowai.gateways.gateway import Line
+from flowai.gateways.gateway import Line, former_identity
+from flowai.gateways.graph import GraphClient
 from flowai.gateways.registry import Lines
-from sessions_app.commands import Say
-from sessions_app.history.contacts import Reception
-from sessions_app.history.entries import Entry, Introduction
+from sessions_app.commands import Say, Start
+from sessions_app.history.contacts import Reception, introduce, renumber
+from sessions_app.history.entries import ChannelAlert, Entry
+from sessions_app.media.fetching import bring_in
+from sessions_app.pipeline import senders
 from sessions_app.pipeline.commits import Commit, CommitBuilder
 from sessions_app.pipeline.intake import session_ids
+from sessions_app.pipeline.pace import Pace, decode_pace
 from sessions_app.store.lanes import Claim, Exchanged, LaneWorker, Outcome
 from sessions_app.store.scripts import script
 from sessions_app.store.sessions import decode_session
 
-_JOURNAL_WAIT_MS = 50
+_JOURNAL_WAIT_MS = _ECHO_WAIT_MS = 50
+_LONGEST_ECHO_WAIT_MS = 30_000
 
-_decode_event = msgspec.json.Decoder(Event | Say).decode
+_decode_event = msgspec.json.Decoder(Event | Say | Start).decode
 logger = logging.getLogger(__name__)
 
 
 class InboxClaim(Claim, kw_only=True):
     session: str | None = None
+    pace: str | None = None
     is_unwritten: bool = False
     """Whether the journal still holds something that a new session would read from PostgreSQL."""
 
@@ -46,11 +50,12 @@ class FlowWorker(LaneWorker[InboxClaim]):
 
     def __init__(self, catalog: Catalog) -> None:
         super().__init__(catalog)
-        self._services, self._reception = RealServices(catalog.flow), Reception()
+        self._services, self._reception, self._graph = RealServices(catalog.flow), Reception(), GraphClient()
 
     async def aclose(self) -> None:
         await self._services.aclose()
         await self._reception.aclose()
+        await self._graph.aclose()
 
     async def handle(self, claim: InboxClaim) -> Outcome:
         event = _decode_event(claim.item)
@@ -61,13 +66,15 @@ class FlowWorker(LaneWorker[InboxClaim]):
         match event:
             case MessageReceived():
                 return await self._receive(claim, event, session)
+            case Start():
+                return await self._start(claim, event, session)
             case Say():
                 builder = self._outside_a_run(claim, event)
                 builder.send(event.content, session, event.id, event.ticket_id, event.author_id)
                 return builder.build(session)
             case _ if session:
-                bot = self.catalog.bot(session.router_id)
-                return await self._run(bot, session, event, CommitBuilder.for_session(session, bot.router.locale))
+                builder = self._builder(session)
+                return builder.build(await self._run(session, event, builder))
             case ContactUnreachable(ticket_id=str(ticket_id)):
                 # The ticket has outlived its session.
                 closing = CloseTicket(ticket_id=ticket_id, reason=event.reason)
@@ -85,34 +92,81 @@ class FlowWorker(LaneWorker[InboxClaim]):
             chat_id=event.chat_id,
             contact_id=event.contact_id,
         )
-        return CommitBuilder(entry, event.to, self.catalog.bot(line.router_id).router.locale)
+        return CommitBuilder(entry, event.to, line, self.catalog.bot(line.router_id).router.locale)
+
+    def _builder(self, session: Session) -> CommitBuilder:
+        line = self.catalog.view(Lines).by_id[session.channel_id]
+        return CommitBuilder.for_session(session, line, self.catalog.bot(session.router_id).router.locale)
+
+    async def _begin(self, line: Line, session_id: str, sender: Sender) -> tuple[Session, CommitBuilder]:
+        who = await self._reception.meet(introduce(line, session_id, sender))
+        if not who.name and (name := await senders.look_up_name(self._graph, line, sender)):
+            who = await self._reception.meet(introduce(line, session_id, msgspec.structs.replace(sender, name=name)))
+        session = new_session(self.catalog.bot(line.router_id), session_id, line.gateway.type, line.id, who, now_ms())
+        builder = self._builder(session)
+        builder.opening = msgspec.json.encode(who).decode()
+        if len(aliases := session_ids(line, builder.to)) > 1:
+            builder.commit.aliases = aliases
+        return session, builder
+
+    async def _start(self, claim: InboxClaim, event: Start, session: Session | None) -> Outcome:
+        line = self.catalog.view(Lines).by_id[event.channel_id]
+        if session and session.channel_id == line.id:
+            builder = self._builder(session)
+        elif claim.is_unwritten:
+            return Outcome(retry_ms=_JOURNAL_WAIT_MS)
+        else:
+            session, builder = await self._begin(line, claim.id, event.to)
+            builder.entry.starts_conversation = session.mode == "flow"
+        builder.send(event.content, session, event.id, session.ticket_id, event.author_id)
+        # A ticket that was opened a moment ago keeps its contact.
+        if session.mode != "human":
+            session.variables |= event.variables
+            parking = Redirect(id=event.id, at=event.at, target=event.target, execute_on_entry=False)
+            session = await self._run(session, parking, builder)
+            if session and session.mode == "flow":
+                session.expiry_timeout, session.expires_at = event.wait_ms, now_ms() + event.wait_ms
+        return builder.build(session)
 
     async def _receive(self, claim: InboxClaim, event: MessageReceived, session: Session | None) -> Outcome:
-        line = self.catalog.view(Lines).by_id[event.channel_id]
-        bot = self.catalog.bot(line.router_id)
+        line, message, sender = self.catalog.view(Lines).by_id[event.channel_id], event.message, event.sender
+        if line.gateway.echoes_sends and message.details.get("isEcho"):
+            is_ours = await senders.is_our_own(line, claim.id, message)
+            if is_ours:
+                return Commit().keep(session)
+            if is_ours is None and now_ms() < event.at + _LONGEST_ECHO_WAIT_MS:
+                return Outcome(retry_ms=_ECHO_WAIT_MS)
+        if former := former_identity(message):
+            await in_thread(renumber, line, former, sender)
+            if session:
+                session.whats_app.contact.phone_number = session.profile.user_id = ""
+
         # Another channel means that the number has moved to another router.
-        is_new = session is None or session.channel_id != line.id
-        if session is None or is_new:
-            if claim.is_unwritten:
-                return Outcome(retry_ms=_JOURNAL_WAIT_MS)
-            who = await self._reception.meet(_introduce(line, claim.id, event.sender))
-            session = new_session(bot, claim.id, line.gateway.type, line.id, who, now_ms())
-        has_changed = not is_new and _learn(session, event.sender)
+        if session and session.channel_id == line.id and senders.is_its_contact(session, sender):
+            is_new, has_changed, builder = False, senders.learn(session, sender), self._builder(session)
+            if has_changed:
+                builder.entry.introduction = introduce(
+                    line, claim.id, msgspec.structs.replace(builder.to, name=sender.name)
+                )
+        elif claim.is_unwritten:
+            return Outcome(retry_ms=_JOURNAL_WAIT_MS)
+        else:
+            is_new, (session, builder) = True, await self._begin(line, claim.id, sender)
 
-        builder = CommitBuilder.for_session(session, bot.router.locale)
-        known = Sender(name=event.sender.name, phone=builder.to.phone, user_id=builder.to.user_id)
-        if is_new:
-            builder.opening = msgspec.json.encode(who).decode()
-        if has_changed:
-            builder.entry.introduction = _introduce(line, claim.id, known)
-        if is_new and len(aliases := session_ids(line, known)) > 1:
-            builder.commit.aliases = aliases
+        if message.type in MEDIA_TYPES:
+            bot = self.catalog.bot(line.router_id)
+            if download := await bring_in(self._graph, line, bot, event, session.chat_id):
+                builder.commit.downloads[event.id] = msgspec.json.encode(download).decode()
+        # Opening the chat starts a conversation, but answers no question.
+        message.is_passive |= message.type == "welcome" and not is_new
         builder.received(event, session.ticket_id)
-        if event.message.is_passive:
+        if message.is_passive or (session.mode != "human" and _is_a_loop(claim, event, is_new, builder)):
             return builder.build(None if is_new else session)
-        return await self._run(bot, session, event, builder)
+        builder.entry.starts_conversation = is_new and session.mode == "flow"
+        return builder.build(await self._run(session, event, builder))
 
-    async def _run(self, bot: Bot, session: Session, event: Any, builder: CommitBuilder) -> Commit:
+    async def _run(self, session: Session, event: Any, builder: CommitBuilder) -> Session | None:
+        bot = self.catalog.bot(session.router_id)
         before = msgspec.json.encode(session)
         try:
             turn = await run_turn(bot, session, event, self._services)
@@ -123,26 +177,16 @@ class FlowWorker(LaneWorker[InboxClaim]):
             session = decode_session(before)
             turn = await run_turn(bot, session, RunCrashed(id=event.id, at=event.at), self._services)
         builder.ran(event, session, turn)
-        return builder.build(turn.session)
+        return turn.session
 
 
-def _introduce(line: Line, session_id: str, sender: Sender) -> Introduction:
-    return Introduction(
-        router_id=line.router_id,
-        channel_id=line.id,
-        session_id=session_id,
-        aliases=line.gateway.aliases(line, sender),
-        sender=msgspec.structs.replace(sender, name=storable(sender.name)),
-        contact_id=new_id(),
-        chat_id=new_id(),
-    )
-
-
-def _learn(session: Session, sender: Sender) -> bool:
-    """Takes in a phone, a user id or a name that the session has not seen. Returns whether there was one."""
-    card, profile = session.whats_app.contact, session.profile
-    before = card.phone_number, profile.user_id, card.name
-    card.phone_number, profile.user_id = sender.phone or card.phone_number, sender.user_id or profile.user_id
-    if sender.name and not profile.name_is_set:
-        card.name = sender.name
-    return before != (card.phone_number, profile.user_id, card.name)
+def _is_a_loop(claim: InboxClaim, event: MessageReceived, is_new_session: bool, builder: CommitBuilder) -> bool:
+    pace = decode_pace(claim.pace) if claim.pace else Pace()
+    if pace.is_a_loop:
+        # It is not saved again, so it runs out and the bot then answers as before.
+        return True
+    pace.count(event.at, is_new_session)
+    builder.commit.pace = msgspec.json.encode(pace).decode()
+    if pace.is_a_loop:
+        builder.entry.alerts.append(ChannelAlert(kind="loopStopped", detail=claim.id))
+    return pace.is_a_loop

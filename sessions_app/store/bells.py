@@ -10,7 +10,12 @@ from flowai.base.outages import OUTAGES, report_outage
 from flowai.engine.messages import Record
 from sessions_app.store.scripts import script
 
-LANE_TASKS = {"inbox": "flow.run_turns", "outbox": "delivery.send_replies", "prompts": "agent.answer"}
+LANE_TASKS = {
+    "inbox": "flow.run_turns",
+    "outbox": "delivery.send_replies",
+    "downloads": "delivery.send_replies",
+    "prompts": "agent.answer",
+}
 _TASKS = {"journal": "helpdesk.write_history"}
 # The sweeper rings again, so a worker that comes back need not find an hour of old bells.
 _EXPIRES_SECONDS = 30

@@ -68,6 +68,10 @@ class LaneWorker(Generic[LaneClaim]):
         self._tokens = (f"{name}.{number}" for number in count())
         self._renewed_at = 0.0
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._in_hand)
+
     async def handle(self, claim: LaneClaim) -> Outcome:
         """Each item has its own task, so one that waits holds up no other session."""
         raise NotImplementedError

@@ -12,6 +12,7 @@ from flowai.gateways.gateway import Gateway, Incoming, Report
 from flowai.gateways.graph import MetaSpec, is_signed
 from flowai.gateways.registry import GATEWAYS
 from sessions_app.pipeline.intake import Intake
+from sessions_app.store.channels import Trouble
 
 MAX_BODY_BYTES = 4 * 2**20  # Meta sends up to 3 MB
 PATHS = {f"/webhooks/{name}": gateway for name, gateway in GATEWAYS.items() if issubclass(gateway.spec, MetaSpec)}
@@ -67,6 +68,9 @@ async def _take(gateway: Gateway, headers: dict[bytes, bytes], receive: Receive)
     # Meta would retry for days what it has signed and FlowAI has no use for.
     if genuine or any(signed_with(line.spec.app_secret) for line in lines.of_type(gateway.type)):
         return 200, b""
+    # A wrong app secret is the commonest mistake in setting up, and would otherwise show nowhere.
+    named = filter(None, (lines.find(gateway.type, account) for account in {item.account for item in items}))
+    await intake.note([Trouble(channel=line.id, code="badSignature", detail="") for line in named])
     return 403, b"No channel's app secret signs this body."
 
 
@@ -84,7 +88,8 @@ async def _read_body(receive: Receive) -> bytes | None:
 
 def _read_items(gateway: Gateway, body: bytes) -> list[Incoming | Report]:
     try:
-        payload = json.loads(body.decode("utf-8-sig", "replace"))
+        # Python refuses to read a number of several thousand digits, which would cost the whole batch.
+        payload = json.loads(body.decode("utf-8-sig", "replace"), parse_int=str)
     except (ValueError, RecursionError):
         return []
     return list(gateway.read(payload))

@@ -51,9 +51,6 @@ class WebChat(Gateway):
         for kind, types in {"image": IMAGES, "audio": SOUNDS, "video": VIDEOS, "document": ()}.items()
     )
 
-    def reply_window_ms(self, line: Line) -> None:
-        return None
-
     def parts(self, outgoing: Outgoing) -> list[Any]:
         return [frame_of(outgoing.id, "out", outgoing.created_at, msgspec.to_builtins(outgoing.content), outgoing.file)]
 

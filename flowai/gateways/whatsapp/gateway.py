@@ -1,4 +1,6 @@
+import asyncio
 from collections.abc import Iterator
+from io import BytesIO
 from typing import IO, Any, Literal
 
 import aiohttp
@@ -62,7 +64,8 @@ class WhatsApp(MetaGateway):
 
     async def attach(self, graph: GraphClient, line: Line, attachment: Attachment) -> str:
         form = aiohttp.FormData({"messaging_product": "whatsapp", "type": attachment.mime_type})
-        form.add_field("file", attachment.content, filename=attachment.name, content_type=attachment.mime_type)
+        content = BytesIO(await asyncio.to_thread(attachment.read))
+        form.add_field("file", content, filename=attachment.name, content_type=attachment.mime_type)
         answer = await self.call(graph, line, "POST", f"{line.account}/media", data=form, timeout=_UPLOAD_TIMEOUT)
         return text_at(answer, "id")
 

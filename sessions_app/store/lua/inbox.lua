@@ -1,6 +1,7 @@
 -- The flow worker's exchange. One call saves a session, drops its event and records all that the run caused.
 
 local UNWRITTEN_MS = 30 * 86400000
+local PACE_MS = 600000
 
 local function index(key, id, score)
   if score then redis.call('ZADD', key, score, id) else redis.call('ZREM', key, id) end
@@ -18,6 +19,8 @@ local function commit(done)
   link(done.aliases or {}, id)
   for _, parcel in ipairs(done.parcels or {}) do append('outbox', id, parcel) end
   for _, prompt in ipairs(done.prompts or {}) do append('prompts', id, prompt) end
+  for file_id, download in pairs(done.downloads or {}) do append('downloads', file_id, download) end
+  if done.pace then redis.call('SET', 'pace:' .. id, done.pace, 'PX', PACE_MS) end
   if done.entry then
     local entry_id = journal(done.entry)
     if done.mustBeWritten then redis.call('SET', 'unwritten:' .. id, entry_id, 'PX', UNWRITTEN_MS) end
@@ -27,6 +30,7 @@ end
 
 local function describe(claim)
   claim.session = redis.call('GET', 'session:' .. claim.id) or nil
+  claim.pace = redis.call('GET', 'pace:' .. claim.id) or nil
   local entry_id = redis.call('GET', 'unwritten:' .. claim.id)
   if entry_id then
     -- The journal is trimmed as it is written.

@@ -9,6 +9,7 @@ local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
 local RING_EVERY_MS = 1000
+local ALERT_EVERY_MS = 3600000
 local LINK_MS = 31 * 86400000 -- longer than any session can be idle
 local stirred, bells = {}, {}
 
@@ -52,6 +53,27 @@ local function release(lane, id, delay_ms)
   return false
 end
 
+-- Ends a wait early. The time of a session that is leased is its lease's, and stays.
+local function hurry(lane, id)
+  if redis.call('HEXISTS', 'leases:' .. lane, id) == 0 and redis.call('ZADD', 'ready:' .. lane, 'XX', 'CH', now, id) == 1 then
+    stirred[lane] = true
+  end
+end
+
+local function note_trouble(trouble)
+  local key = 'channel:' .. trouble.channel
+  redis.call('HSET', key, 'errorAt', now, 'errorCode', trouble.code, 'error', trouble.detail)
+  local alerted = 'alerted:' .. trouble.channel .. ':' .. trouble.code .. (trouble.pausedIn and ':paused' or '')
+  if trouble.alert and redis.call('SET', alerted, 1, 'NX', 'PX', ALERT_EVERY_MS) then journal(trouble.alert) end
+end
+
+local function resume(channel)
+  redis.call('HDEL', 'channel:' .. channel, 'pausedAt', 'pausedIn', 'pauseCode', 'probeAt')
+  redis.call('SREM', 'channels:paused', channel)
+  for _, id in ipairs(redis.call('SMEMBERS', 'parked:' .. channel)) do hurry('outbox', id) end
+  redis.call('DEL', 'parked:' .. channel)
+end
+
 local function first_due(lane)
   return tonumber(redis.call('ZRANGE', 'ready:' .. lane, 0, 0, 'WITHSCORES')[2])
 end
@@ -66,6 +88,7 @@ local function finish(result)
 end
 
 -- A worker's one round trip: commits what it has finished, renews what it still holds, and leases more.
+-- `describe` adds to a claim, or puts it off by returning a later time.
 local function exchange(lane, commit, describe)
   for _, done in ipairs(input.finished) do
     if holds_lease(lane, done) then commit(done) end
@@ -77,11 +100,15 @@ local function exchange(lane, commit, describe)
   for _, id in ipairs(redis.call('ZRANGEBYSCORE', 'ready:' .. lane, '-inf', now, 'LIMIT', 0, input.room)) do
     local item = redis.call('LINDEX', lane .. ':' .. id, 0)
     if item then
-      redis.call('ZADD', 'ready:' .. lane, now + input.leaseMs, id)
-      redis.call('HSET', 'leases:' .. lane, id, input.token)
       local claim = {id = id, token = input.token, item = item}
-      describe(claim)
-      claims[#claims + 1] = claim
+      local later = describe(claim)
+      redis.call('ZADD', 'ready:' .. lane, later or now + input.leaseMs, id)
+      if later then
+        redis.call('HDEL', 'leases:' .. lane, id)
+      else
+        redis.call('HSET', 'leases:' .. lane, id, input.token)
+        claims[#claims + 1] = claim
+      end
     else
       release(lane, id)
     end

@@ -10,6 +10,10 @@ for index = 1, #timers, 2 do
   redis.call('ZREM', 'timers', id)
 end
 
+for _, channel in ipairs(redis.call('SMEMBERS', 'channels:paused')) do
+  if redis.call('HGET', 'channel:' .. channel, 'pausedIn') ~= redis.call('GET', 'config:generation') then resume(channel) end
+end
+
 for _, lane in ipairs(input.lanes) do
   local due = first_due(lane)
   if due and due <= now then
