@@ -1,11 +1,12 @@
 import json
-from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.utils import unquote
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
@@ -14,7 +15,7 @@ from flowai.base import navigation
 from flowai.base.admin import ReadOnlyAdmin, as_code
 from flowai.engine.definition import FlowDefinition
 from flowai.flows.botfile.exporting import export
-from flowai.flows.models import Endpoint, Flow, FlowVersion, Router, Secret, Tool
+from flowai.flows.models import Flow, FlowVersion, Router
 
 
 @admin.register(Router)
@@ -22,7 +23,7 @@ class RouterAdmin(ReadOnlyAdmin):
     list_display = ["name", "id", "initial_flow_id", "locale", "timezone"]
     fields = ["name", "id", "initial_flow_id", "session_expiry_ms", "locale", "timezone", "constants"]
     search_fields = ["id", "name"]
-    actions_list, actions_detail = ["load_file"], ["download"]
+    actions_list, actions_detail = ["load_file"], ["open_in_builder", "download"]
 
     @admin.display(description=_("constants"))
     def constants(self, router: Router) -> str:
@@ -35,6 +36,10 @@ class RouterAdmin(ReadOnlyAdmin):
     def load_file(self, request: HttpRequest) -> HttpResponse:
         return redirect("load-bot-file")
 
+    @action(description=_("Open in the builder"), icon="account_tree", permissions=["view"])
+    def open_in_builder(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        return redirect("builder-router", unquote(object_id))
+
     @action(description=_("Download the bot file"), icon="download", permissions=["view"])
     def download(self, request: HttpRequest, object_id: str) -> HttpResponse:
         router = get_object_or_404(Router, id=unquote(object_id))
@@ -45,13 +50,18 @@ class RouterAdmin(ReadOnlyAdmin):
 
 @admin.register(Flow)
 class FlowAdmin(ReadOnlyAdmin):
-    list_display = ["name", "id", "router", "published"]
+    list_display = fields = ["name", "id", "router", "published", "editor"]
     list_select_related = ["router", "published"]
     list_filter = ["router"]
     search_fields = ["id", "name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Flow]:
-        return super().get_queryset(request).defer("published__definition")
+        return super().get_queryset(request).defer("draft", "published__definition")
+
+    @admin.display(description=_("Builder"))
+    def editor(self, flow: Flow) -> str:
+        url = reverse("builder-router", args=[flow.router_id], query={"flow": flow.id})
+        return format_html('<a class="flowai-link" href="{}">{}</a>', url, _("Open in the builder"))
 
 
 @admin.register(FlowVersion)
@@ -71,25 +81,7 @@ class FlowVersionAdmin(ReadOnlyAdmin):
         return as_code(FlowDefinition.model_validate(version.definition).as_written())
 
 
-@admin.register(Secret)
-class RouterPartAdmin(ReadOnlyAdmin):
-    list_display = fields = ["key", "router"]
-    list_filter = ["router"]
-    search_fields = ["key"]
-
-
-@admin.register(Endpoint, Tool)
-class StoredSpecAdmin(RouterPartAdmin):
-    fields = ["key", "router", "source"]
-
-    @admin.display(description=_("definition"))
-    def source(self, part: Any) -> str:
-        return as_code(part.spec)
-
-
+navigation.add_link("bots", 5, _("Builder"), "account_tree", "builder", "flows.view_flow")
 navigation.add_list("bots", 10, Router, "smart_toy")
-navigation.add_list("bots", 20, Flow, "account_tree")
+navigation.add_list("bots", 20, Flow, "schema")
 navigation.add_list("bots", 25, FlowVersion, "history")
-navigation.add_list("bots", 60, Endpoint, "http")
-navigation.add_list("bots", 65, Tool, "construction")
-navigation.add_list("bots", 70, Secret, "lock")

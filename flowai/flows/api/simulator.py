@@ -106,7 +106,7 @@ class SimulatorView(BuilderView):
             steps=[_step(outcome, cast.bot) for outcome in outcomes],
             variables=next((outcome.variables for outcome in reversed(outcomes) if outcome.applied), {}),
             contact={"name": contact.name, "email": contact.profile.email, "context": contact.profile.context},
-            has_timer=bool(rehearsal.session and rehearsal.session.timer_at),
+            has_timer=bool(rehearsal.session and (rehearsal.session.timer_at or rehearsal.session.agent_state)),
             test=recorded(body.script, outcomes),
         )
 

@@ -1,35 +1,38 @@
-"""The engine's event for each step of a script."""
+"""The engine's events for each step of a script."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from flowai.engine import events
 from flowai.engine.effects import UpdateContact
 from flowai.engine.messages import Inbound, Sender
-from flowai.engine.session import JumpTarget, Session, Survey
-from flowai.flows.rehearsal.script import Cue, TicketClosing
+from flowai.engine.session import Helpdesk, JumpTarget, Session, Survey
+from flowai.flows.rehearsal.script import AgentEnding, Cue, TicketClosing
+
+_SILENCE = AgentEnding.model_validate({"endReason": "inactivity"})
 
 
-def event_for(cue: Cue, session: Session, id: str, at: int) -> events.Event | None:
-    """None if the step cannot apply to the session as it is."""
+def events_for(cue: Cue, session: Session, id: str, at: int) -> Iterator[events.Event]:
+    """None at all if the step cannot apply. Run each before asking for the next, which may depend on it."""
     stamp: dict[str, Any] = {"id": id, "at": at}
     if cue.is_message:
-        return events.MessageReceived(channel_id=0, sender=Sender(), message=_message(cue, id, at), **stamp)
-    if cue.close_ticket and session.helpdesk:
-        return _closing(cue.close_ticket, session, stamp)
-    if (ending := cue.end_agent) and session.agent_state:
+        yield events.MessageReceived(channel_id=0, sender=Sender(), message=_message(cue, id, at), **stamp)
+    # An agent's timer starts when its model answers, and here none does.
+    if (stay := session.agent_state) and (ending := _SILENCE if cue.timeout else cue.end_agent):
         outcome = ending.model_dump(include={"end_reason", "summary"})
-        ticket_id = session.agent_state.ticket_id
-        return events.AgentSessionEnded(ticket_id=ticket_id, jump_target=ending.jump(), **outcome, **stamp)
+        yield events.EditVariables(variables=ending.variables, **stamp)
+        yield events.AgentSessionEnded(ticket_id=stay.ticket_id, jump_target=ending.jump(), **outcome, **stamp)
+    if cue.close_ticket and session.helpdesk:
+        yield _closing(cue.close_ticket, session.helpdesk, stamp)
     if cue.resume and (frozen := session.frozen_by_error):
-        return events.Unfreeze(error_id=frozen.id, target=cue.resume.jump(), variables=cue.resume.variables, **stamp)
+        yield events.Unfreeze(error_id=frozen.id, target=cue.resume.jump(), variables=cue.resume.variables, **stamp)
     if redirect := cue.redirect:
         target = redirect.jump() or JumpTarget()
-        return events.Redirect(target=target, execute_on_entry=redirect.execute_on_entry, **stamp)
+        yield events.Redirect(target=target, execute_on_entry=redirect.execute_on_entry, **stamp)
     if cue.set_variables is not None:
-        return events.EditVariables(variables=cue.set_variables, **stamp)
+        yield events.EditVariables(variables=cue.set_variables, **stamp)
     if cue.edit_contact:
-        return events.ContactEdited(change=UpdateContact(**cue.edit_contact.model_dump()), **stamp)
-    return None
+        yield events.ContactEdited(change=UpdateContact(**cue.edit_contact.model_dump()), **stamp)
 
 
 def _message(cue: Cue, id: str, at: int) -> Inbound:
@@ -44,12 +47,10 @@ def _message(cue: Cue, id: str, at: int) -> Inbound:
     )
 
 
-def _closing(closing: TicketClosing, session: Session, stamp: dict[str, Any]) -> events.HumanSessionEnded:
-    assert session.helpdesk
-    ticket_id, queue_id = session.helpdesk.ticket_id, session.helpdesk.queue_id
+def _closing(closing: TicketClosing, desk: Helpdesk, stamp: dict[str, Any]) -> events.HumanSessionEnded:
     return events.HumanSessionEnded(
-        ticket_id=ticket_id,
-        ticket={"id": ticket_id, "number": 1, "queueId": queue_id, "tags": []} | closing.ticket,
+        ticket_id=desk.ticket_id,
+        ticket={"id": desk.ticket_id, "number": 1, "queueId": desk.queue_id, "tags": []} | closing.ticket,
         jump_target=closing.jump(),
         survey=Survey(**closing.survey.model_dump()) if closing.survey else None,
         **stamp,

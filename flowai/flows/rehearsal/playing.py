@@ -10,7 +10,7 @@ from flowai.engine.starting import Acquaintance, new_session
 from flowai.engine.trace import Step
 from flowai.engine.turn import run_turn
 from flowai.flows.rehearsal.cast import Cast
-from flowai.flows.rehearsal.cues import event_for
+from flowai.flows.rehearsal.cues import events_for
 from flowai.flows.rehearsal.script import Cue, Script, State
 from flowai.flows.rehearsal.stage import Call, Props, Stage, Unmocked
 
@@ -72,8 +72,9 @@ class Rehearsal:
             await self._fire_timer(outcome)
         if cue.is_message and not self.session:
             self.session = new_session(self._bot, "rehearsal", self._script.source, 0, self.contact, props.clock)
-        if self.session and (event := event_for(cue, self.session, props.new_id(), props.clock)):
-            await self._run(self.session, event, outcome)
+        if (session := self.session) and not (cue.timeout and outcome.applied):
+            for event in events_for(cue, session, props.new_id(), props.clock):
+                await self._run(session, event, outcome)
         outcome.calls = props.calls
         if session := self.session:
             outcome.state = (

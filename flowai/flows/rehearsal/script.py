@@ -48,6 +48,7 @@ class TicketClosing(Target):
 class AgentEnding(Target):
     end_reason: str = "completed"
     summary: str = ""
+    variables: dict[str, Value] = {}
 
 
 class Resuming(Target):
