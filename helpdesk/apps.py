@@ -7,7 +7,8 @@ class HelpdeskConfig(AppConfig):
     verbose_name = _("Helpdesk")
 
     def ready(self) -> None:
-        import helpdesk.journal  # noqa: F401
+        import helpdesk.journal
+        import helpdesk.revoking  # noqa: F401
         from flowai.base import roles
         from flowai.flows.botfile.section import register
         from helpdesk import access, botfile
@@ -22,7 +23,7 @@ class HelpdeskConfig(AppConfig):
             for action in ("view", "add", "change", "delete")
             for model in ("queue", "distributionrule", "cannedreply")
         ]
-        roles.grant(roles.ATTENDANT, "helpdesk.view_ticket", access.ATTEND)
+        roles.grant(roles.ATTENDANT, access.VIEW, access.ATTEND)
         roles.grant(roles.BUILDER, *setup)
         roles.grant(roles.SUPERVISOR, access.SUPERVISE, "helpdesk.view_ticketevent", *setup)
         roles.grant(roles.SUPERVISOR, "helpdesk.view_attendant", "helpdesk.change_attendant")

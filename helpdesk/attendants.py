@@ -11,7 +11,7 @@ from flowai.base import redis
 from flowai.base.live import review_access
 from flowai.flows import mirror
 from helpdesk import pushes
-from helpdesk.access import may_attend
+from helpdesk.access import may_attend, queue_ids_of
 from helpdesk.changes import Changes
 from helpdesk.line import advance_on_commit, save_and_advance
 from helpdesk.locks import lock_seats, lock_ticket
@@ -36,7 +36,7 @@ def set_status(user: Any, status: str) -> Attendant:
         attendant.save(update_fields=["status", "status_since"])
         attendant.periods.filter(ended_at=None).update(ended_at=attendant.status_since)
         StatusPeriod.objects.create(attendant=attendant, status=status, started_at=attendant.status_since)
-        _spread_the_news(user.pk)
+        spread_the_news(user.pk)
     return attendant
 
 
@@ -57,12 +57,12 @@ def refresh_staffing() -> None:
             Queue.objects.filter(router_id=router_id).update(is_staffed=online)
 
 
-def review(user_id: int, left_queue_ids: set[int]) -> None:
+def review(user_id: int, earlier_queue_ids: list[int]) -> None:
     """After a change to someone's rights or queues has been committed: takes from them what they may no longer have."""
     user = User.objects.filter(pk=user_id).first()
     held = Ticket.objects.filter(OPEN, assignee=user_id)
     if user and may_attend(user):
-        held = held.filter(queue__in=left_queue_ids)
+        held = held.filter(queue__in=set(earlier_queue_ids) - set(queue_ids_of(user_id)))
     elif user and Attendant.objects.filter(user=user).exists():
         set_status(user, Attendant.Status.OFFLINE)
     for ticket_id in held.values_list("id", flat=True):
@@ -72,10 +72,10 @@ def review(user_id: int, left_queue_ids: set[int]) -> None:
                 changes.give_back(ticket, "removed")
                 save_and_advance(changes)
     review_access(user_id)
-    _spread_the_news(user_id)
+    spread_the_news(user_id)
 
 
-def _spread_the_news(user_id: int) -> None:
+def spread_the_news(user_id: int) -> None:
     pushes.attendant_changed(user_id)
     advance_on_commit()
     transaction.on_commit(refresh_staffing, robust=True)

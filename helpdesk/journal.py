@@ -25,7 +25,6 @@ from sessions_app.history.hooks import StatusChange, after_writing, handles
 from sessions_app.models import SessionRuntimeError
 
 _PREVIEW_CHARS = 120
-_MAX_PRIORITY = 2**31 - 1
 _TICKET_EFFECTS = (OpenTicket, CloseTicket, RateTicket)
 
 
@@ -49,8 +48,7 @@ def follow_batch(entries: list[Entry], statuses: list[StatusChange]) -> None:
     if concerning := [entry for entry in entries if _ticket_ids(entry)]:
         _Batch(concerning).apply()
     if ticked := {status.ticket_id for status in statuses if status.ticket_id}:
-        tickets = Ticket.objects.filter(id__in=ticked).only("queue_id", "assignee_id")
-        pushes.tickets_changed(((ticket, pushes.audience(ticket)) for ticket in tickets), moved=False)
+        pushes.hint_at(Ticket.objects.filter(id__in=ticked).only("queue_id", "assignee_id"))
 
 
 def _ticket_ids(entry: Entry) -> list[str]:
@@ -65,7 +63,7 @@ def _new_ticket(entry: Entry, opening: OpenTicket) -> Ticket:
         router_id=entry.router_id,
         chat_id=UUID(entry.chat_id),
         session_id=entry.session_id,
-        priority=max(-_MAX_PRIORITY, min(opening.priority, _MAX_PRIORITY)),
+        priority=opening.priority,
         tags=opening.tags,
         summary=opening.summary,
         opened_at=as_datetime(entry.at),

@@ -37,6 +37,11 @@ def tickets_changed(audiences: Iterable[tuple[Ticket, set[str]]], moved: bool) -
         push(group, {"type": "tickets", "ids": [ticket.id for ticket in tickets], "moved": moved})
 
 
+def hint_at(tickets: Iterable[Ticket]) -> None:
+    """For a change to what tickets show, and not to the tickets themselves."""
+    tickets_changed(((ticket, audience(ticket)) for ticket in tickets), moved=False)
+
+
 def attendant_changed(user_id: int) -> None:
     for group in (SUPERVISORS, user_group(user_id)):
         push(group, {"type": "attendant", "id": user_id})

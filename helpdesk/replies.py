@@ -14,7 +14,9 @@ from flowai.gateways.registry import GATEWAYS
 from helpdesk import tickets
 from helpdesk.access import SUPERVISE
 from helpdesk.changes import Changes, Kind
-from helpdesk.models import Ticket
+from helpdesk.models import CannedReply, Ticket
+from helpdesk.models.people import name_of
+from helpdesk.templating import fill_in, tokens_of_tickets
 from sessions_app import commands
 from sessions_app.models import Chat
 from sessions_app.store.sessions import get_session
@@ -53,3 +55,9 @@ def send(changes: Changes, ticket: Ticket, content: Outbound, client_id: str) ->
     ticket.unanswered_since, ticket.silent_since, ticket.is_warned = None, changes.now, False
     commands.say(ticket.chat, content, id=message_id, ticket_id=str(ticket.id), author_id=changes.actor.pk)
     return message_id
+
+
+def canned(ticket: Ticket, user: Any) -> dict[str, str]:
+    tokens = tokens_of_tickets([ticket])[0]
+    tokens.of_event["attendant"] = {"name": name_of(user), "firstName": user.first_name or name_of(user)}
+    return {each.key: fill_in(each.text, tokens) for each in CannedReply.objects.filter(router=ticket.router_id)}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flowai.base.clock import now_ms
+from flowai.base.clock import as_ms, now_ms
 from flowai.engine.bot import Bot, RouterSpec
 from flowai.engine.errors import FlowError
 from flowai.engine.session import Profile, Session
@@ -56,8 +56,12 @@ def _bot(router: Router) -> Bot:
 def _stand_in(bot: Bot, chat: Chat) -> Session:
     """For a ticket that has outlived its session."""
     contact = chat.contact
-    profile = Profile(email=contact.email, context=contact.context)
     who = Acquaintance(
-        contact_id=str(contact.id), chat_id=str(chat.id), name=contact.name, phone=contact.phone, profile=profile
+        contact_id=str(contact.id),
+        chat_id=str(chat.id),
+        name=contact.name,
+        phone=contact.phone,
+        profile=Profile(email=contact.email, context=contact.context),
+        window_expires_at=as_ms(chat.window_expires_at) if chat.window_expires_at else 0,
     )
     return new_session(bot, chat.session_id, chat.channel.type, chat.channel_id, who, now_ms())

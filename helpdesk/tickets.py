@@ -9,16 +9,22 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from flowai.base.errors import Refused
+from helpdesk import pushes
 from helpdesk.access import SUPERVISE, may_attend, visible_tickets
 from helpdesk.assignment import free_seats
 from helpdesk.changes import Changes, Kind
 from helpdesk.line import save_and_advance
 from helpdesk.locks import lock_ticket
-from helpdesk.models import Queue, Ticket, TicketEvent
+from helpdesk.models import OPEN, Queue, Ticket, TicketEvent
 from helpdesk.models.people import name_of
+from sessions_app import contacts
+from sessions_app.access import visible_contacts
+from sessions_app.models import Contact
 from sessions_app.supervision import check_target
 
 TicketId = UUID | str
@@ -146,6 +152,17 @@ def mark_read(ticket_id: TicketId, user: Any) -> Ticket:
             changes.touch(ticket)
             ticket.unread = 0
     return ticket
+
+
+@transaction.atomic
+def edit_contact(contact_id: UUID, user: Any, **change: Any) -> Contact:
+    """The contact's open tickets show it, and keep it in their trail."""
+    contact = get_object_or_404(visible_contacts(user), id=contact_id)
+    open_tickets = list(Ticket.objects.filter(OPEN, chat__contact=contact))
+    entry = {"kind": Kind.CONTACT_EDITED, "actor": user, "data": change, "created_at": timezone.now()}
+    TicketEvent.objects.bulk_create(TicketEvent(ticket=ticket, **entry) for ticket in open_tickets)
+    pushes.hint_at(open_tickets)
+    return contacts.edit_contact(contact.id, **change)
 
 
 def for_each(ticket_ids: Sequence[TicketId], action: Callable[[TicketId], Any]) -> list[dict[str, Any]]:

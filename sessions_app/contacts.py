@@ -4,9 +4,12 @@ from uuid import UUID
 
 from django.db import transaction
 
+from flowai.base.errors import Refused
+from flowai.base.language import localized
 from flowai.engine.effects import UpdateContact
+from flowai.engine.errors import FlowError
 from flowai.engine.events import ContactEdited
-from flowai.engine.session import Value
+from flowai.engine.session import Value, check_size
 from sessions_app import commands
 from sessions_app.models import Contact
 
@@ -18,6 +21,10 @@ def edit_contact(
     """`context` is merged. The contact's live sessions see the change too."""
     change = UpdateContact(name=name, email=email, context=context or {})
     contact = apply_change(contact_id, change)
+    try:
+        check_size(contact.context)
+    except FlowError as error:
+        raise Refused(error.kind, localized(error.cause)) from None
     for chat_id in contact.chats.values_list("id", flat=True):
         commands.submit(chat_id, ContactEdited(change=change, **commands.stamp()))
     return contact
