@@ -116,8 +116,7 @@ class Changes:
             resolved_at=self.now, resolution="ticketClosed"
         )
         endings = [(ticket.chat_id, _ending(ticket, target)) for ticket, target in self._endings]
-        for chat_id, event in self._commands + endings:
-            commands.submit(chat_id, event)
+        commands.submit_all(self._commands + endings)
         audiences = ((ticket, before | pushes.audience(ticket)) for ticket, before in self._audiences.items())
         pushes.tickets_changed(audiences, self.has_moved)
 

@@ -11,6 +11,7 @@ from helpdesk.access import visible_tickets
 from helpdesk.changes import Kind
 from helpdesk.models import Ticket, TicketEvent
 from helpdesk.models.people import name_of
+from sessions_app import descriptions
 from sessions_app.models import Message
 
 PAGE_SIZE = 50
@@ -56,8 +57,8 @@ def transcript(ticket_id: tickets.TicketId, user: Any) -> tuple[Ticket, str]:
     lines = [f"{ticket} · {contact} · {ticket.chat.channel} · {zone}", ""]
     for message in Message.objects.filter(chat_id=ticket.chat_id).select_related("author").order_by("position"):
         speaker = contact if message.direction == "in" else name_of(message.author) if message.author else _("Bot")
-        kind = "" if message.type == "text" else f"[{message.type}] "
+        kind = f"[{label}] " if (label := descriptions.label_of(message)) else ""
         # Indented, so that no line of a message can pass for another message.
-        text = "\n    ".join(message.text.splitlines())
+        text = "\n    ".join("\n".join([message.text, *descriptions.lines_of(message)]).splitlines())
         lines.append(f"[{message.created_at.astimezone(zone):%Y-%m-%d %H:%M:%S}] {speaker}: {kind}{text}")
     return ticket, "\n".join(lines) + "\n"

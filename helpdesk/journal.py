@@ -20,6 +20,7 @@ from helpdesk.line import save_and_advance
 from helpdesk.locks import lock_chats, locked_tickets
 from helpdesk.models import OPEN, Ticket
 from helpdesk.templating import tokens_of_chats
+from sessions_app.descriptions import NOTICES
 from sessions_app.history.entries import Entry, MessageRow
 from sessions_app.history.hooks import StatusChange, after_writing, handles
 from sessions_app.models import SessionRuntimeError
@@ -138,8 +139,7 @@ class _Batch:
 
     def _hear(self, ticket: Ticket, message: MessageRow) -> None:
         self._changes.touch(ticket)
-        # Reactions and the like open no window, and ask for no answer.
-        is_from_contact = message.direction == "in" and message.window_expires_at is not None
+        is_from_contact = message.direction == "in" and message.type not in NOTICES
         if is_from_contact or message.author_id or ticket.kind == Ticket.Kind.AI:
             self._show(ticket, message)
         if not (is_from_contact and ticket.queue):

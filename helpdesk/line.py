@@ -7,13 +7,13 @@ from django.utils import timezone
 
 from flowai.engine.messages import Text
 from flowai.engine.tokens import Tokens
-from flowai.gateways.registry import GATEWAYS
 from helpdesk.assignment import LINE_ORDER, assign_waiting
 from helpdesk.changes import Changes
 from helpdesk.locks import locked_tickets
 from helpdesk.models import Ticket
 from helpdesk.templating import fill_in, tokens_of_tickets
 from sessions_app import commands
+from sessions_app.outreach import reply_deadline
 
 _GREETED_AT_ONCE = 1_000
 
@@ -37,7 +37,7 @@ def save_and_advance(changes: Changes) -> None:
 
 def announce(ticket: Ticket, template: str, tokens: Tokens) -> None:
     """Says one of the queue's own messages, unless the window is over: its refusal would close the ticket."""
-    is_too_late = GATEWAYS[ticket.chat.channel.type].has_window and tokens.session.meta_window_expires_at <= tokens.now
+    is_too_late = tokens.session.meta_window_expires_at <= tokens.now and reply_deadline(ticket.chat)
     if not is_too_late and (text := fill_in(template, tokens)).strip():
         commands.say(ticket.chat, Text(text=text), ticket_id=str(ticket.id))
 

@@ -1,28 +1,24 @@
 """The flow's own tokens, for distribution rules, a queue's messages and canned replies."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from flowai.base.clock import as_ms, now_ms
-from flowai.engine.bot import Bot, RouterSpec
+from flowai.engine.bot import Bot
 from flowai.engine.errors import FlowError
 from flowai.engine.session import Profile, Session
 from flowai.engine.starting import Acquaintance, new_session
 from flowai.engine.templates import render
 from flowai.engine.tokens import Tokens
-from flowai.flows.botfile.exporting import export_router
-from flowai.flows.botfile.section import SECTIONS
-from flowai.flows.models import Router
 from helpdesk.changes import ticket_tokens
 from helpdesk.models import Ticket
+from sessions_app.console.bots import current_bot
 from sessions_app.models import Chat
 from sessions_app.store.sessions import get_sessions
 
 
 def tokens_of_chats(chats: Sequence[Chat]) -> list[Tokens]:
     """Each chat must come with its contact and its channel."""
-    routers = Router.objects.filter(id__in={chat.channel.router_id for chat in chats})
-    bots = {router.id: _bot(router) for router in routers}
+    bots = {id: current_bot(id) for id in {chat.channel.router_id for chat in chats}}
     found = []
     for chat, session in zip(chats, get_sessions([chat.session_id for chat in chats]), strict=True):
         bot = bots[chat.channel.router_id]
@@ -42,15 +38,10 @@ def tokens_of_tickets(tickets: Sequence[Ticket]) -> list[Tokens]:
 
 def fill_in(template: str, tokens: Tokens) -> str:
     try:
-        return render(template, tokens)
+        return tokens.bot.redact(render(template, tokens))
     except FlowError:
         # A variable too large to send must not hold up the other tickets.
         return render(template, lambda name: None)
-
-
-def _bot(router: Router) -> Bot:
-    sections: dict[str, Any] = {"queues": SECTIONS["queues"].snapshot(router)}
-    return Bot(RouterSpec.model_validate(export_router(router)), flow_versions={}, sections=sections)
 
 
 def _stand_in(bot: Bot, chat: Chat) -> Session:

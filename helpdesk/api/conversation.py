@@ -5,20 +5,20 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import parsers, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowai.base.api import validated
 from flowai.base.ids import new_id
-from flowai.engine.messages import Text
 from helpdesk import conversation, replies, suggestions, tickets
 from helpdesk.access import ATTEND, VIEW
 from helpdesk.api.serializers import EventSerializer, UserNameField, find_ticket, validated_query
-from sessions_app.api.history import MessageSerializer
+from sessions_app.api.messages import MessageSerializer
 
 MAX_TEXT_CHARS = 65_536
 
@@ -63,9 +63,34 @@ class TranscriptView(APIView):
         return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=headers)
 
 
-class NoteSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField(max_length=MAX_TEXT_CHARS)
-    clientId = serializers.CharField(max_length=200, default=new_id)
+class OnceSerializer(serializers.Serializer[Any]):
+    clientId = serializers.CharField(
+        source="client_id", max_length=200, default=new_id, help_text="The same one twice counts once."
+    )
+
+
+class TemplateParametersField(serializers.DictField):
+    child = serializers.CharField(allow_blank=True, max_length=2000)
+
+    def to_internal_value(self, data: Any) -> dict[str, str]:
+        by_name = {str(place): value for place, value in enumerate(data, 1)} if isinstance(data, list) else data
+        return super().to_internal_value(by_name)
+
+
+class ChosenTemplateSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    language = serializers.CharField(default=None, allow_null=True)
+    parameters = TemplateParametersField(default=dict)
+
+
+class ReplySerializer(OnceSerializer):
+    text = serializers.CharField(max_length=MAX_TEXT_CHARS, required=False)
+    template = ChosenTemplateSerializer(required=False)
+
+    def validate(self, body: dict[str, Any]) -> dict[str, Any]:
+        if ("text" in body) == ("template" in body):
+            raise serializers.ValidationError(_("Give either text or template."))
+        return body
 
 
 class SentSerializer(serializers.Serializer[Any]):
@@ -75,12 +100,32 @@ class SentSerializer(serializers.Serializer[Any]):
 class ReplyView(APIView):
     permission = ATTEND
 
-    @extend_schema(request=NoteSerializer, responses={202: SentSerializer})
+    @extend_schema(request=ReplySerializer, responses={202: SentSerializer})
     def post(self, request: Request, ticket_id: UUID) -> Response:
-        """Says something to the contact. The same `clientId` twice sends once."""
-        body = validated(NoteSerializer, request)
-        message_id = replies.reply(ticket_id, request.user, Text(text=body["text"]), body["clientId"])
+        """Says something to the contact. Once their window has closed, only a template is taken."""
+        body = validated(ReplySerializer, request)
+        say: Any = replies.say if "text" in body else replies.say_template
+        return Response({"id": say(ticket_id, request.user, **body)}, status.HTTP_202_ACCEPTED)
+
+
+class AttachmentSerializer(OnceSerializer):
+    file = serializers.FileField(source="upload")
+    caption = serializers.CharField(max_length=MAX_TEXT_CHARS, default="", allow_blank=True)
+
+
+class FilesView(APIView):
+    permission, parser_classes = ATTEND, [parsers.MultiPartParser]
+
+    @extend_schema(request=AttachmentSerializer, responses={202: SentSerializer})
+    def post(self, request: Request, ticket_id: UUID) -> Response:
+        """Sends a file to the contact."""
+        ticket = find_ticket(request, ticket_id)
+        message_id = replies.attach(ticket, request.user, **validated(AttachmentSerializer, request))
         return Response({"id": message_id}, status.HTTP_202_ACCEPTED)
+
+
+class NoteSerializer(OnceSerializer):
+    text = serializers.CharField(max_length=MAX_TEXT_CHARS)
 
 
 class NotesView(APIView):
@@ -89,8 +134,7 @@ class NotesView(APIView):
     @extend_schema(request=NoteSerializer, responses={201: EventSerializer})
     def post(self, request: Request, ticket_id: UUID) -> Response:
         """Leaves a note that the contact never sees."""
-        body = validated(NoteSerializer, request)
-        note = tickets.add_note(ticket_id, request.user, body["text"], body["clientId"])
+        note = tickets.add_note(ticket_id, request.user, **validated(NoteSerializer, request))
         return Response(EventSerializer(note).data, status.HTTP_201_CREATED)
 
 

@@ -26,7 +26,7 @@ from helpdesk.api.serializers import (
 from helpdesk.assignment import LINE_ORDER
 from helpdesk.models import OPEN, Attendant, Ticket, TicketEvent
 from helpdesk.specs import MAX_PRIORITY
-from sessions_app.api.history import RuntimeErrorSerializer
+from sessions_app.console.bots import place_names
 from sessions_app.console.redaction import shown_session
 from sessions_app.store.sessions import get_session
 
@@ -57,10 +57,16 @@ class TicketsView(generics.ListAPIView[Ticket]):
         return readable_tickets(self.request).filter(**validated_query(TicketFilterSerializer, self.request))
 
 
+class CauseSerializer(serializers.Serializer[Any]):
+    message = serializers.CharField()
+    flowName = serializers.CharField()
+    blockName = serializers.CharField()
+
+
 class TicketDetailSerializer(TicketSerializer):
     contact = ContactSerializer(source="chat.contact")
     channel_id = serializers.IntegerField(source="chat.channel_id")
-    error = RuntimeErrorSerializer(allow_null=True)
+    cause = serializers.SerializerMethodField(help_text="Why its session froze, if it did.")
     suggested_tags = serializers.ListField(source="queue.tags", child=serializers.CharField(), default=list)
     requires_tag = serializers.BooleanField(source="queue.requires_tag", default=False)
     windowEndsAt = serializers.SerializerMethodField(help_text="Null on a channel that has no window.")
@@ -71,7 +77,7 @@ class TicketDetailSerializer(TicketSerializer):
     class Meta(TicketSerializer.Meta):
         fields = [
             *TicketSerializer.Meta.fields,
-            *("contact", "channel_id", "error", "suggested_tags", "requires_tag", "windowEndsAt", "canSuggest"),
+            *("contact", "channel_id", "cause", "suggested_tags", "requires_tag", "windowEndsAt", "canSuggest"),
             *("session", "otherTickets"),
         ]
 
@@ -91,6 +97,12 @@ class TicketDetailSerializer(TicketSerializer):
         if (last := shown.get("lastStop")) and path[-1:] != [last]:
             path.append(last)
         return {"variables": shown["variables"], "path": path}
+
+    @extend_schema_field(CauseSerializer(allow_null=True))
+    def get_cause(self, ticket: Ticket) -> dict[str, Any] | None:
+        if error := ticket.error:
+            return {"message": error.message} | place_names(error.flow_version_id, error.flow_id, error.block_id)
+        return None
 
     @extend_schema_field(TicketSerializer(many=True))
     def get_otherTickets(self, ticket: Ticket) -> Any:

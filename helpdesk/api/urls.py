@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from helpdesk.api import actions, contacts, conversation, team, tickets
+from helpdesk.api import actions, contacts, conversation, starting, team, tickets
 
 _of_one_ticket = [
     path("take", actions.TakeView.as_view()),
@@ -13,6 +13,7 @@ _of_one_ticket = [
     path("conversation", conversation.ConversationView.as_view()),
     path("transcript", conversation.TranscriptView.as_view()),
     path("messages", conversation.ReplyView.as_view()),
+    path("files", conversation.FilesView.as_view()),
     path("notes", conversation.NotesView.as_view()),
     path("canned-replies", conversation.CannedRepliesView.as_view()),
     path("suggestion", conversation.SuggestionView.as_view()),
@@ -22,6 +23,7 @@ urlpatterns = [
     path("desk", tickets.DeskView.as_view()),
     path("desk/status", team.StatusView.as_view()),
     path("tickets", tickets.TicketsView.as_view()),
+    path("tickets/start", starting.StartView.as_view()),
     path("tickets/bulk-close", actions.BulkCloseView.as_view()),
     path("tickets/bulk-transfer", actions.BulkTransferView.as_view()),
     path("tickets/<uuid:ticket_id>", tickets.TicketView.as_view()),

@@ -512,4 +512,17 @@ class Migration(migrations.Migration):
                 name="one_open_human_ticket_per_chat",
             ),
         ),
+        # Search needs no extension, so any database owner can migrate. Punctuation becomes spaces because the parser
+        # would keep an address or a path as one word, and drop what looks like markup.
+        migrations.RunSQL(
+            r"""
+            CREATE FUNCTION helpdesk_words(text) RETURNS tsvector
+            LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 500
+            RETURN to_tsvector('simple', translate(
+                regexp_replace(normalize(left($1, 20000), NFD), '[\u0300-\u036f]', '', 'g'), '@./-+<>&', '        '));
+            CREATE INDEX message_words ON sessions_app_message USING gin (helpdesk_words(text));
+            CREATE INDEX contact_words ON sessions_app_contact USING gin (helpdesk_words(name || ' ' || email));
+            """,
+            "DROP FUNCTION helpdesk_words CASCADE",
+        ),
     ]
