@@ -14,6 +14,7 @@ from sessions_app.console.bots import current_bot, place_names
 from sessions_app.console.models import Freeze, SessionChange
 from sessions_app.console.redaction import redacted, shown_session
 from sessions_app.console.traces import action_at, by_block, decode_steps
+from sessions_app.descriptions import label_of, lines_of
 from sessions_app.models import Chat, Message, RunTrace, SessionRuntimeError
 from sessions_app.store.sessions import get_session
 
@@ -93,8 +94,8 @@ def _conversation(bot: Bot, chat: Chat) -> list[dict[str, Any]]:
     return [
         {
             "direction": message.direction,
-            "type": message.type,
-            "text": bot.redact(message.text),
+            "label": label_of(message),
+            "text": bot.redact("\n".join(filter(None, [message.text, *lines_of(message)]))),
             "status": message.get_status_display(),
             "author": message.author and message.author.get_username(),
             "createdAt": message.created_at,

@@ -61,6 +61,7 @@ def figures(incidents: list[Incident], freezes: QuerySet[Freeze]) -> dict[int, d
         arg_joiner=") / date_part('epoch', ",
         output_field=IntegerField(),
     )
+    row: Any
     for row in freezes.values("incident", ago=bars_ago).annotate(**counts):
         totals = found[row["incident"]]
         totals["trend"][-1 - min(max(row["ago"], 0), TREND_BARS - 1)] += row["affected"]

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
 from itertools import islice
@@ -37,28 +38,37 @@ def refresh_pages() -> None:
     live.push(PAGES, {"type": "changed"})
 
 
+@dataclass(frozen=True)
+class _Failure:
+    entry: Entry
+    error: RecordError
+    repaired_id: str | None
+    """The error that the run was meant to repair."""
+
+
 @after_writing
 def follow_freezes(entries: list[Entry], statuses: object) -> None:
-    causes: dict[str, list[tuple[Entry, RecordError, bool]]] = defaultdict(list)
+    causes: dict[str, list[_Failure]] = defaultdict(list)
     endings: dict[tuple[Outcome, str], list[str]] = defaultdict(list)
     for entry in entries:
         if not entry.effects:
             continue
         error = next((effect for effect in entry.effects if isinstance(effect, RecordError)), None)
         resolved = next((effect for effect in entry.effects if isinstance(effect, ResolveError)), None)
+        repaired_id = resolved.error_id if resolved and resolved.resolution == "resumed" else None
         if error:
-            causes[_cause_key(entry, error)].append((entry, error, resolved is not None))
-        if resolved:
-            outcome = _OUTCOMES.get(resolved.resolution, Outcome.RELEASED)
-            ending = (Outcome.REFROZE, error.message) if error and outcome == Outcome.RESUMED else (outcome, "")
-            endings[ending].append(resolved.error_id)
+            causes[_cause_key(entry, error)].append(_Failure(entry, error, repaired_id))
+        if error and repaired_id:
+            endings[Outcome.REFROZE, error.message].append(repaired_id)
+        elif resolved:
+            endings[_OUTCOMES.get(resolved.resolution, Outcome.RELEASED), ""].append(resolved.error_id)
     # Beginnings first: a session can freeze and be released within one batch.
-    for key, freezes in causes.items():
-        _begin(key, freezes)
+    for key, failures in causes.items():
+        _begin(key, failures)
     for (outcome, detail), error_ids in endings.items():
         _end(error_ids, outcome, detail)
     if causes:
-        _end_superseded([entry.chat_id for freezes in causes.values() for entry, *_ in freezes])
+        _end_superseded([failure.entry.chat_id for failures in causes.values() for failure in failures])
     if causes or endings:
         refresh_pages()
 
@@ -69,8 +79,8 @@ def _cause_key(entry: Entry, error: RecordError) -> str:
     return sha256(repr(cause).encode()).hexdigest()
 
 
-def _begin(key: str, freezes: list[tuple[Entry, RecordError, bool]]) -> None:
-    (first, *_), (last, error, _) = freezes[0], freezes[-1]
+def _begin(key: str, failures: list[_Failure]) -> None:
+    first, error = failures[0].entry, failures[-1].error
     incident = _ongoing(key, as_datetime(first.at)) or Incident(
         router_id=first.router_id,
         cause_key=key,
@@ -78,21 +88,23 @@ def _begin(key: str, freezes: list[tuple[Entry, RecordError, bool]]) -> None:
         **{name: getattr(error, name) for name in ("flow_id", "block_id", "phase", "action_type", "action_id", "kind")},
     )
     incident.message, incident.flow_version_id = error.message, error.flow_version_id
-    incident.last_seen_at = as_datetime(last.at)
+    incident.last_seen_at = as_datetime(failures[-1].entry.at)
     # Whoever repairs a session is already looking at the console.
-    is_news = not incident.is_announced and not all(is_relapse for *_, is_relapse in freezes)
+    is_news = not incident.is_announced and not all(failure.repaired_id for failure in failures)
     incident.is_announced |= is_news
     incident.save()
+    earlier = incident.freezes.filter(error_id__in=[failure.repaired_id for failure in failures if failure.repaired_id])
+    own = {*map(str, earlier.values_list("error_id", flat=True)), *(failure.error.error_id for failure in failures)}
     Freeze.objects.bulk_create(
         Freeze(
-            error_id=error.error_id,
+            error_id=failure.error.error_id,
             incident=incident,
-            chat_id=entry.chat_id,
-            session_id=entry.session_id,
-            is_relapse=is_relapse,
-            started_at=as_datetime(entry.at),
+            chat_id=failure.entry.chat_id,
+            session_id=failure.entry.session_id,
+            is_relapse=failure.repaired_id in own,
+            started_at=as_datetime(failure.entry.at),
         )
-        for entry, error, is_relapse in freezes
+        for failure in failures
     )
     if is_news:
         _announce(incident)

@@ -61,7 +61,7 @@ class Freeze(models.Model):
     chat = models.ForeignKey(Chat, models.CASCADE, related_name="+")
     session_id = models.TextField()
     is_relapse = models.BooleanField()
-    """The session was frozen already, and this is how its repair ended."""
+    """The session was in this incident already, and its repair failed in the same way."""
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)

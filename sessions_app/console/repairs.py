@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone, translation
@@ -46,7 +47,7 @@ def start(
     repair = Repair.objects.create(
         incident=incident,
         user=user,
-        language=translation.get_language(),
+        language=translation.get_language() or settings.LANGUAGE_CODE,
         action=action,
         flow_id=flow_id or "",
         block_id=block_id or "",

@@ -18,7 +18,7 @@ def of_contact(freezes: QuerySet[Any], text: str) -> QuerySet[Any]:
     text = storable(text).strip()
     template = "regexp_replace(normalize(%(expressions)s, NFKD), '[\u0300-\u036f]', '', 'g')"
     plain_name = Func("chat__contact__name", template=template, output_field=TextField())
-    matches = Q(plain_name__icontains=fold(text)) | Q(session_id=text)
+    matches = Q(plain_name__icontains=fold(text)) | Q(chat__contact__name__icontains=text) | Q(session_id=text)
     if digits := phone_digits(text):
         matches |= Q(chat__contact__phone__contains=digits)
     return freezes.alias(plain_name=plain_name).filter(matches)

@@ -38,6 +38,7 @@ def test_an_incident_is_announced_once_however_its_repairs_go(outage, hook):
     assert (email.to, email.subject) == (["ops@shop.example"], 'shop: conversations are freezing at "Order status"')
     assert "HTTP 503" in email.body and f"/admin/incidents/{post.json['data']['incidentId']}" in email.body
 
+    assert [(incident["kind"], incident["affected"]) for incident in outage.incidents()] == [("scriptError", 3)]
     outage.freeze()
     send_due_alerts()
     assert [post.json["data"]["errorKind"] for post in hook.requests] == ["httpStatus", "scriptError"]

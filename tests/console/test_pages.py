@@ -1,6 +1,8 @@
+from django.core.management import call_command
 from playwright.sync_api import expect
 
 from sessions_app.console.models import Repair
+from sessions_app.console.repairs import run_repairs
 from tests.console.support import member, shop
 from tests.support.bots import PARROT
 
@@ -88,3 +90,24 @@ def test_a_live_session_is_edited_redirected_and_ended(pages, site, boss):
     page.get_by_role("button", name="End session…").click()
     page.get_by_role("button", name="End session", exact=True).click()
     expect(page.get_by_text("Ended or expired")).to_be_visible()
+
+
+def test_the_demo_breaks_on_purpose_and_is_repaired_as_the_manual_says(pages, boss):
+    call_command("prepare")
+    chat, page = pages.open("/chat/demo"), pages.open("/admin/", boss)
+    for text, reply in (("hello", "your name"), ("Bia", "Bia!")):
+        chat.get_by_label("Your message").fill(text)
+        chat.keyboard.press("Enter")
+        expect(chat.get_by_role("log")).to_contain_text(reply)
+    chat.get_by_role("button", name="Loyalty points").click()
+
+    page.get_by_role("link", name="A script fails").click()
+    page.get_by_role("button", name="Resume 1 session…").click()
+    page.get_by_role("button", name="Add a variable").click()
+    page.get_by_label("Variable's name").fill("points")
+    page.get_by_label("Value", exact=True).fill("120")
+    page.get_by_role("button", name="Resume", exact=True).click()
+    expect(page.get_by_text("A repair is running")).to_be_visible()
+    run_repairs()
+
+    expect(chat.get_by_role("log")).to_contain_text("You have 120 points.")

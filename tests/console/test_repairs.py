@@ -10,6 +10,7 @@ from sessions_app import commands
 from sessions_app.console import repairs
 from sessions_app.console.models import RepairItem, SessionChange
 from sessions_app.models import PendingCommand
+from tests.console.support import shop
 from tests.support.bots import APOLOGY, definition, question
 from tests.support.meta import refusal
 from tests.support.waiting import eventually
@@ -159,3 +160,14 @@ def test_a_command_that_left_no_trace_does_not_hold_the_repair_for_ever(outage):
     repairs.settle_lost()
 
     assert outage.finish(repair_id) == {"refused": 1}
+
+
+def test_an_outage_fills_its_own_queue_and_a_repair_empties_it(outage):
+    queues = [{"id": "support", "default": True}, {"id": "broken", "takesFrozen": True, "pickupOnly": True}]
+    outage.publish(shop(outage.api.url), queues=queues)
+    [bia] = outage.freeze()
+    assert [(ticket["queueId"], ticket["status"]) for ticket in bia.tickets()] == [("broken", "waiting")]
+    outage.end()
+
+    assert outage.repair() == {"resumed": 1}
+    assert [(ticket["status"], ticket["closeReason"]) for ticket in bia.tickets()] == [("closed", "resumed")]

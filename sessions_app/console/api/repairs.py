@@ -47,11 +47,11 @@ class RepairSerializer(CamelCaseModelSerializer):
         ]
 
     def count_outcomes(self, repair: Repair) -> dict[str, int]:
-        return self.context[repair.pk]
+        return self.context["outcomes"][repair.pk]
 
 
 def _described(rows: list[Repair]) -> Any:
-    return RepairSerializer(rows, many=True, context=repairs.outcomes(rows)).data
+    return RepairSerializer(rows, many=True, context={"outcomes": repairs.outcomes(rows)}).data
 
 
 class RepairsView(generics.GenericAPIView[Repair]):

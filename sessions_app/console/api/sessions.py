@@ -59,6 +59,8 @@ class PlacesView(APIView):
 
 
 class SessionChangeSerializer(CamelCaseModelSerializer):
+    action = serializers.CharField(help_text=", ".join(SessionChange.Action.values))
+
     class Meta:
         model = SessionChange
         fields = ["id", "session_id", "username", "action", "repair_id", "before", "after", "created_at"]

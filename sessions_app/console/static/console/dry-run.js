@@ -21,7 +21,8 @@ function report(result, callForReal) {
   return [
     notice(tone, fill(verdict, { place: placeName(result), error: result.error, call })),
     call && element("div", {}, button(gettext("Try again, calling the API"), callForReal)),
-    call && soft(gettext("The call is real: if it charges or orders something, it will. The contact still gets nothing.")),
+    call &&
+      soft(gettext("The call is real: if it charges or orders something, it will. The contact still gets nothing.")),
     bubbles.length > 0 && soft(gettext("The contact would get:")),
     bubbles.length > 0 && element("div", { class: "flowai-transcript" }, bubbles),
     element("details", {}, element("summary", { class: "flowai-link" }, gettext("Step by step")), trace(result.trace)),

@@ -35,7 +35,11 @@ export function variablesEditor(variables = {}) {
   }
 
   for (const [name, value] of Object.entries(variables)) add(name, value);
-  const more = element("div", {}, button(gettext("Add a variable"), () => add("").focus()));
+  const more = element(
+    "div",
+    {},
+    button(gettext("Add a variable"), () => add("").focus()),
+  );
   const node = element("div", { class: "flowai-field" }, element("span", {}, gettext("Variables")), rows, more);
   return Object.assign(node, { edits: () => Object.fromEntries(readers.flatMap((read) => read())) });
 }
@@ -48,7 +52,9 @@ export async function placePicker(routerId, firstOptions = []) {
   if (!flows) return null;
   const picker = select(gettext("Where to go on"), firstOptions);
   for (const flow of flows.results) {
-    const options = flow.blocks.map(({ id, name }) => element("option", { value: JSON.stringify([flow.id, id]) }, name));
+    const options = flow.blocks.map(({ id, name }) =>
+      element("option", { value: JSON.stringify([flow.id, id]) }, name),
+    );
     picker.append(element("optgroup", { label: flow.name }, options));
   }
   return Object.assign(field(gettext("Where to go on"), picker), { place: () => JSON.parse(picker.value || "[]") });
@@ -67,7 +73,9 @@ export async function askHowToResume({ title, routerId, sampleId, variables, war
 }
 
 export function askToDelete({ title, warnings = [], submit = gettext("Delete"), send }) {
-  const effect = gettext("Nothing is sent. Tickets are closed, variables are lost, and the next message starts afresh.");
+  const effect = gettext(
+    "Nothing is sent. Tickets are closed, variables are lost, and the next message starts afresh.",
+  );
   const body = [...warnings.map((text) => notice("warning", text)), element("p", {}, effect)];
   return dialog({ title, body, submit, onSubmit: () => send({ action: "delete" }) });
 }

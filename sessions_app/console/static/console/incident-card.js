@@ -17,7 +17,10 @@ function trend({ trend: counts, trendFrom }) {
 function state({ frozen, recent }) {
   if (!frozen) return badge(gettext("Resolved"), "good");
   if (!recent) return badge(gettext("None new in the last 5 min"), "warning");
-  return badge(counted(ngettext("%(count)s new in the last 5 min", "%(count)s new in the last 5 min", recent), recent), "danger");
+  return badge(
+    counted(ngettext("%(count)s new in the last 5 min", "%(count)s new in the last 5 min", recent), recent),
+    "danger",
+  );
 }
 
 /** As a link it sums the incident up in a list. Otherwise it heads the incident's own page. */
@@ -35,11 +38,14 @@ export function incidentCard(incident, { isLink = true } = {}) {
     { class: "console-summary" },
     row(element("h2", { class: "flowai-heading" }, explain(incident)[0]), state(incident)),
     element("p", { class: "console-message" }, incident.message),
-    soft([incident.routerName, placeName(incident), incident.actionId || incident.actionType].filter(Boolean).join(" › ")),
+    soft(
+      [incident.routerName, placeName(incident), incident.actionId || incident.actionType].filter(Boolean).join(" › "),
+    ),
     row(
       soft(fill(gettext("First seen %(first)s · last seen %(last)s"), seen)),
       repaired > 0 && badge(counted(ngettext("%(count)s resumed", "%(count)s resumed", repaired), repaired), "good"),
-      failed > 0 && badge(counted(ngettext("%(count)s failed repair", "%(count)s failed repairs", failed), failed), "danger"),
+      failed > 0 &&
+        badge(counted(ngettext("%(count)s failed repair", "%(count)s failed repairs", failed), failed), "danger"),
     ),
   );
   const attributes = { class: "flowai-card console-incident", href: isLink && incidentUrl(incident.id) };

@@ -2,6 +2,7 @@ import { element } from "../flowai/dom.js";
 import { connect } from "../flowai/socket.js";
 
 const SHORTEST_GAP_MS = 700;
+const CONTROLS = "a, input";
 
 export const root = document.getElementById("console");
 export const given = JSON.parse(document.getElementById("console-given")?.textContent ?? "{}");
@@ -21,7 +22,9 @@ export function show(node, ...children) {
   const fresh = element("div", {}, ...children);
   if (fresh.innerHTML === node.shown) return false;
   node.shown = fresh.innerHTML;
+  const focused = [...node.querySelectorAll(CONTROLS)].indexOf(document.activeElement);
   node.replaceChildren(...fresh.childNodes);
+  node.querySelectorAll(CONTROLS)[focused]?.focus({ preventScroll: true });
   return true;
 }
 

@@ -9,10 +9,13 @@ export class Selection extends Map {
 
   /** A table's column of checkboxes for these freezes. */
   column(freezes) {
-    for (const { sessionId, endedAt } of freezes) {
-      if (endedAt && this.get(sessionId)?.startedAt <= endedAt) this.delete(sessionId);
+    for (const { sessionId, startedAt, endedAt } of freezes) {
+      if (endedAt && this.get(sessionId)?.startedAt === startedAt) this.delete(sessionId);
     }
-    const all = this.#checkbox(gettext("Select all on this page"), freezes.filter(({ endedAt }) => !endedAt));
+    const all = this.#checkbox(
+      gettext("Select all on this page"),
+      freezes.filter(({ endedAt }) => !endedAt),
+    );
     return [all, (freeze) => !freeze.endedAt && this.#checkbox(freeze.contact, [freeze])];
   }
 

@@ -39,7 +39,12 @@ export function sessionActions(current, onSent) {
     const body = [
       current().session.mode !== "flow" && notice("warning", gettext("This closes the session's ticket.")),
       where,
-      element("label", { class: "flowai-row" }, atOnce, gettext("Run the block now, not at the contact's next message")),
+      element(
+        "label",
+        { class: "flowai-row" },
+        atOnce,
+        gettext("Run the block now, not at the contact's next message"),
+      ),
     ];
     function onSubmit() {
       const [flowId, blockId] = where.place();
@@ -49,7 +54,11 @@ export function sessionActions(current, onSent) {
   }
 
   function end() {
-    askToDelete({ title: gettext("End this session?"), submit: gettext("End session"), send: () => send("DELETE", "") });
+    askToDelete({
+      title: gettext("End this session?"),
+      submit: gettext("End session"),
+      send: () => send("DELETE", ""),
+    });
   }
 
   return [

@@ -5,9 +5,9 @@ import { incidentUrl } from "./page.js";
 import { badge, link, row, soft, time } from "./parts.js";
 import { OUTCOMES, fill } from "./words.js";
 
-export function bubble({ direction, type, text, status, author, createdAt }) {
+export function bubble({ direction, label, text, status, author, createdAt }) {
   const note = element("small", {}, [author, clock(createdAt), status].filter(Boolean).join(" · "));
-  return element("div", { class: `flowai-bubble ${direction}` }, element("p", {}, text || `[${type}]`), note);
+  return element("div", { class: `flowai-bubble ${direction}` }, label && soft(label), element("p", {}, text), note);
 }
 
 export function earlierError({ message, occurredAt, outcome, incidentId }) {

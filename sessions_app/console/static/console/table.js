@@ -4,8 +4,18 @@ import { show } from "./page.js";
 import { button, empty } from "./parts.js";
 
 export function table(columns, rows) {
-  const head = element("tr", {}, columns.map(([title]) => element("th", {}, title)));
-  const body = rows.map((item) => element("tr", {}, columns.map(([, cell]) => element("td", {}, cell(item)))));
+  const head = element(
+    "tr",
+    {},
+    columns.map(([title]) => element("th", {}, title)),
+  );
+  const body = rows.map((item) =>
+    element(
+      "tr",
+      {},
+      columns.map(([, cell]) => element("td", {}, cell(item))),
+    ),
+  );
   const node = element("table", { class: "flowai-table" }, element("thead", {}, head), element("tbody", {}, body));
   return element("div", { class: "console-table" }, node);
 }

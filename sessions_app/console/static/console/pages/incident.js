@@ -22,7 +22,13 @@ const selection = new Selection(() => {
 });
 let incident;
 
-const status = [gettext("State"), () => [["", gettext("Frozen now")], ["all", gettext("All, with their results")]]];
+const status = [
+  gettext("State"),
+  () => [
+    ["", gettext("Frozen now")],
+    ["all", gettext("All, with their results")],
+  ],
+];
 const filters = filterBar({ status, channelId: FILTERS.channelId }, () => refresh(), given);
 const sessions = pagedList(
   (page) => table(given.canChange ? [selection.column(page), ...FROZEN_COLUMNS] : FROZEN_COLUMNS, page),
@@ -48,7 +54,12 @@ function wholeIncident() {
 
 function onlySelected() {
   const sessionIds = [...selection.keys()];
-  return { ...wholeIncident(), which: { incidentId, sessionIds }, leftOut: selection.leftOut(), sampleId: sessionIds[0] };
+  return {
+    ...wholeIncident(),
+    which: { incidentId, sessionIds },
+    leftOut: selection.leftOut(),
+    sampleId: sessionIds[0],
+  };
 }
 
 function showSelected() {
@@ -70,7 +81,9 @@ const refresh = keepFresh(async () => {
     fix,
     soft(gettext("Each contact goes on from the step that failed, or from a block you choose. Their tickets close.")),
     leftOutWarnings(leftOut).map((text) => notice("warning", text)),
-    row(bulkButtons(frozen, wholeIncident, started)),
+    results.some(({ finishedAt }) => !finishedAt)
+      ? notice("", gettext("A repair is running. You may leave this page."))
+      : row(bulkButtons(frozen, wholeIncident, started)),
   );
   [columns.hidden, steps.hidden] = [false, !(frozen && given.canChange)];
   await sessions.load(withQuery("/api/freezes", { ...filters.values, incidentId }));

@@ -6,7 +6,13 @@ import { given, keepFresh, root, withQuery } from "../page.js";
 import { card, link } from "../parts.js";
 import { pagedList, table } from "../table.js";
 
-const status = [gettext("State"), () => [["", gettext("Open incidents")], ["resolved", gettext("Resolved incidents")]]];
+const status = [
+  gettext("State"),
+  () => [
+    ["", gettext("Open incidents")],
+    ["resolved", gettext("Resolved incidents")],
+  ],
+];
 const filters = filterBar({ status, ...FILTERS }, () => refresh());
 
 const incidents = pagedList(
@@ -18,7 +24,8 @@ const matches = pagedList(
   () => gettext("No session matches."),
 );
 const found = Object.assign(card(gettext("Sessions of this contact"), matches), { hidden: true });
-const alerts = given.canSetAlerts && link("/admin/console/alertrecipients/", gettext("Get alerts by e-mail or webhook"));
+const alerts =
+  given.canSetAlerts && link("/admin/console/alertrecipients/", gettext("Get alerts by e-mail or webhook"));
 root.append(element("div", { class: "flowai-row spread" }, filters, alerts), incidents, found);
 
 const refresh = keepFresh(async () => {

@@ -6,7 +6,9 @@ import { ago, empty, link, soft } from "../parts.js";
 import { pagedList, table } from "../table.js";
 
 function contactName({ whatsApp: { contact }, contactId }) {
-  return contact.name || (contact.phoneNumber ? `+${contact.phoneNumber}` : `${gettext("Visitor")} ${contactId.slice(-6)}`);
+  return (
+    contact.name || (contact.phoneNumber ? `+${contact.phoneNumber}` : `${gettext("Visitor")} ${contactId.slice(-6)}`)
+  );
 }
 
 const COLUMNS = [

@@ -11,12 +11,19 @@ import { bubble, change, earlierError } from "../session-history.js";
 import { trace } from "../trace.js";
 import { OBSTACLES, fill, placeName } from "../words.js";
 
-const MODES = { flow: gettext("With the bot"), human: gettext("With an attendant"), agent: gettext("With an AI agent") };
+const MODES = {
+  flow: gettext("With the bot"),
+  human: gettext("With an attendant"),
+  agent: gettext("With an AI agent"),
+};
 
 const [header, actions, why, path, memory, past] = [stack(), row(), stack(), stack(), stack(), stack()];
 const conversation = element("div", { class: "flowai-transcript console-conversation", role: "log" });
-const trial = card(gettext("Try before resuming"), dryRun(() => ({ sessionId: given.sessionId })));
-const columns = [stack(why, trial, path, memory), stack(card(gettext("Conversation"), conversation), past)];
+const trial = card(
+  gettext("Try before resuming"),
+  dryRun(() => ({ sessionId: given.sessionId })),
+);
+const columns = [stack(why, trial, path, past), stack(card(gettext("Conversation"), conversation), memory)];
 const page = stack(
   element("div", { class: "flowai-row spread" }, header, actions),
   element("div", { class: "console-columns" }, columns),
@@ -31,7 +38,10 @@ function state(session) {
 
 function title({ contact, phone, channel, session, place }) {
   const ticket = (session?.helpdesk ?? session?.agentState)?.ticketId;
-  const where = session?.currentBlockEnteredAt && { place: placeName(place), time: clock(session.currentBlockEnteredAt) };
+  const where = session?.currentBlockEnteredAt && {
+    place: placeName(place),
+    time: clock(session.currentBlockEnteredAt),
+  };
   const details = [phone && `+${phone}`, channel, where && fill(gettext("At %(place)s since %(time)s"), where)];
   return element(
     "div",
@@ -46,7 +56,12 @@ function title({ contact, phone, channel, session, place }) {
 
 function whyItFroze({ routerId, error, obstacle }) {
   const others = link(incidentUrl(error.incidentId), gettext("See all sessions with this cause"));
-  return card(gettext("What broke"), cause(routerId, error), others, obstacle && notice("warning", OBSTACLES[obstacle]));
+  return card(
+    gettext("What broke"),
+    cause(routerId, error),
+    others,
+    obstacle && notice("warning", OBSTACLES[obstacle]),
+  );
 }
 
 function whatItHolds({ session, redirectStack }) {
