@@ -29,6 +29,7 @@ CLOSE_REASONS = {
     "inactivity": _("The contact went silent"),
     "maxMessages": _("The AI agent reached its limit"),
     "handoff": _("Handed to a person"),
+    "guardrail": _("A guardrail ended it"),
 }
 
 
