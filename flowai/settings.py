@@ -37,6 +37,7 @@ if FLOWAI_PUBLIC_URL.startswith("https:"):
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 FLOWAI_METRICS_TOKEN = env.str("FLOWAI_METRICS_TOKEN", default="")
 FLOWAI_AGENT_PAUSE_MS = env.int("FLOWAI_AGENT_PAUSE_MS", default=1000)
+FLOWAI_AGENT_MODEL = env.str("FLOWAI_AGENT_MODEL", default="")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", default="")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", default="")
 FLOWAI_QUEUES = QUEUES
@@ -183,6 +184,7 @@ REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {
     "TITLE": "FlowAI",
     "VERSION": "1",
+    "POSTPROCESSING_HOOKS": [],  # enums stay inline, where two fields named `status` cannot clash
     "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",

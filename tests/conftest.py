@@ -25,6 +25,7 @@ def django_db_setup(django_db_setup, django_db_blocker):
 def stores(transactional_db, settings):
     """An empty PostgreSQL and an empty Redis."""
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.OPENAI_API_KEY = settings.OPENAI_BASE_URL = settings.FLOWAI_AGENT_MODEL = ""
     redis.client().flushall()
 
 

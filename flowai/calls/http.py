@@ -67,7 +67,8 @@ class HttpCaller:
                     async with await self._send(hop) as response:
                         following = _next_hop(hop, response)
                         if following is None:
-                            return HttpResponse(response.status, await _read_text(hop, response))
+                            text = await _read_text(hop, response)
+                            return HttpResponse(response.status, text, response.headers.get("Retry-After", ""))
                     hop = following
         except AddressRefused:
             cause = Phrase(

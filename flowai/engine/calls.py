@@ -19,6 +19,7 @@ class HttpRequest:
 class HttpResponse:
     status: int
     text: str
+    retry_after: str = ""
 
 
 @dataclass(frozen=True, slots=True)

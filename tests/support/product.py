@@ -11,6 +11,9 @@ from tests.support.site import Site
 from tests.support.waiting import eventually
 
 
+_NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL")
+
+
 def _command_line(process):
     with suppress(psutil.NoSuchProcess):
         return " ".join(process.cmdline())
@@ -20,7 +23,7 @@ def _command_line(process):
 class Product(Site):
     def __init__(self, meta, folder, **variables):
         super().__init__(free_port(), meta)
-        inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
+        inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
         ours = {"FLOWAI_DATA_DIR": str(folder / "data"), "FLOWAI_META_GRAPH_URL": meta.url}
         self.environment = inherited | ours | {"FLOWAI_HTTP_ALLOW": "127.0.0.1"} | variables
 
