@@ -7,6 +7,7 @@ class ReportsConfig(AppConfig):
     verbose_name = _("Reports")
 
     def ready(self) -> None:
+        import helpdesk.reports.journal  # noqa: F401
         from flowai.base import roles
 
         roles.grant(roles.SUPERVISOR, "reports.view_reports")

@@ -23,12 +23,17 @@ class UserIdField(serializers.IntegerField):
 
 
 class PeriodQuery(serializers.Serializer[Any]):
-    routerId = serializers.PrimaryKeyRelatedField(queryset=Router.objects.all(), pk_field=serializers.CharField())
+    routerId = serializers.CharField()
     start = serializers.DateField(required=False, help_text="The first day. By default, six days before `end`.")
     end = serializers.DateField(required=False, help_text="The last day. By default, today in the router's time zone.")
     separator = serializers.ChoiceField(
         list(SEPARATORS), required=False, help_text="For CSV. By default, that of the request's language."
     )
+
+    def validate_routerId(self, id: str) -> Router:
+        if router := Router.objects.filter(id=id).first():
+            return router
+        raise serializers.ValidationError(_("There is no such router."))
 
     def validate_start(self, day: date) -> date:
         if day.year not in _YEARS:

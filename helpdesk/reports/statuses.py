@@ -48,5 +48,5 @@ class StatusesReport(Report):
         # PostgreSQL's LEAST passes over the null end of a status that still lasts.
         length = Least("ended_at", Value(end)) - Greatest("started_at", Value(start))
         overlapping = StatusPeriod.objects.filter(Q(ended_at__gt=start) | Q(ended_at=None), started_at__lt=end)
-        periods = overlapping.filter(attendant__in=names).alias(length=length)
+        periods = overlapping.filter(attendant__in=names).annotate(length=length)
         return Table(*measure(periods, self.figures, F("attendant_id")), names)
