@@ -23,7 +23,7 @@ class StatusesReport(Report):
     title = _("Attendants' time")
     note = _(
         "It lists those who are in the router's queues, or closed one of its tickets in the period. "
-        "Only time inside the period counts, from an attendant's first sign-in until now."
+        "Only time inside the period counts, from when an attendant first went online until now."
     )
     groupings = {"attendant": _("Attendant")}
     filters = ("queueId", "assigneeId")

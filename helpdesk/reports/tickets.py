@@ -31,14 +31,14 @@ _OF_OPENED = [
         "waitSeconds",
         _("Wait"),
         "seconds",
-        _("Average from opening to the first assignment, of those opened that have had one."),
+        _("Average time from opening until someone first got the ticket. Those never assigned are left out."),
         Avg(WAIT),
     ),
     Figure(
         "firstResponseSeconds",
         _("First response"),
         "seconds",
-        _("Average from opening to an attendant's first reply, of those opened that have had one."),
+        _("Average time from opening to a person's first reply. Those with no reply are left out."),
         Avg(FIRST_RESPONSE),
     ),
     Figure(
@@ -52,7 +52,7 @@ _OF_OPENED = [
         "slaMetPercent",
         _("SLA met"),
         "percent",
-        _("Share that met every target, of those opened that have met them all or missed one."),
+        _("Share of those opened that met every target. Those with no target or outcome are left out."),
         share(MET, BREACHED),
     ),
 ]
@@ -62,14 +62,14 @@ _OF_CLOSED = [
         "handlingSeconds",
         _("Handling time"),
         "seconds",
-        _("Average from the first assignment to closing, of those closed that had one."),
+        _("Average time from the first assignment to closing, for those closed."),
         Avg(HANDLING),
     ),
     Figure(
         "csatPercent",
         _("CSAT"),
         "percent",
-        _("Share of scores of 4 or 5 out of 5, of those closed that were rated."),
+        _("Share of the ratings that are 4 or 5 out of 5."),
         share(Q(rating__gte=4), Q(rating__lt=4)),
     ),
     Figure("ratings", _("Ratings"), "count", _("Of those closed, how many were given a score."), Count("rating")),
@@ -99,7 +99,7 @@ class TicketsReport(Report):
     title = _("Tickets")
     note = _(
         "A transferred ticket counts once, under its last queue and attendant, and under each of its tags. "
-        "Times run round the clock; SLA targets count business hours."
+        "Wait and first response go by the day of opening. Times run round the clock; SLA targets count business hours."
     )
     groupings = STRETCHES | {"queue": _("Queue"), "attendant": _("Attendant"), "tag": _("Tag")}
     filters = ("queueId", "assigneeId", "tag")

@@ -3,8 +3,10 @@ import { amount } from "./format.js";
 
 // They can be told apart on both themes, and with any common colour blindness.
 const COLOURS = ["#0d9488", "#f59e0b", "#818cf8", "#e11d48", "#94a3b8"];
-const ROUND_SECONDS = [1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18_000, 36_000, 180_000, 360_000];
+const ROUND_SECONDS = [1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18_000, 36_000, 72_000, 180_000, 360_000];
 const LABEL_CHARS = 28;
+
+Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 
 const themed = (name) => () => getComputedStyle(document.body).getPropertyValue(name);
 new MutationObserver(() => Object.values(Chart.instances).forEach((each) => each.update("none"))).observe(
@@ -15,6 +17,7 @@ new MutationObserver(() => Object.values(Chart.instances).forEach((each) => each
 function valueAxis(series, unit, stacked) {
   const highest = Math.max(...series.flatMap(({ values }) => values)) * (stacked ? series.length : 1);
   const stepSize = unit === "seconds" ? ROUND_SECONDS.find((step) => step * 6 >= highest) : undefined;
+  const precision = unit === "count" ? 0 : undefined;
   const callback = (value) => amount(value, unit);
   return {
     stacked,
@@ -22,7 +25,7 @@ function valueAxis(series, unit, stacked) {
     max: unit === "percent" ? 100 : undefined,
     border: { display: false },
     grid: { color: themed("--line") },
-    ticks: { color: themed("--text-soft"), maxTicksLimit: 7, precision: unit === "count" ? 0 : undefined, stepSize, callback },
+    ticks: { color: themed("--text-soft"), maxTicksLimit: 7, precision, stepSize, callback },
   };
 }
 

@@ -10,11 +10,14 @@ export function offer(control, choices, value = control.value) {
   return control;
 }
 
-export const select = (name, choices, value) => offer(element("select", { class: "flowai-input", name }), choices, value);
+export function select(name, choices, value) {
+  return offer(element("select", { class: "flowai-input", name }), choices, value);
+}
 
 /** [value, label] pairs for things that have an `id` and a `name`, after a blank choice if that has a label. */
 export function pairs(things, blank) {
-  return [...(blank ? [["", blank]] : []), ...things.map(({ id, name }) => [id, name])];
+  // Two routers can each have a queue of the same id.
+  return [...new Map([...(blank ? [["", blank]] : []), ...things.map(({ id, name }) => [id, name])])];
 }
 
 /** A form's filled-in controls, which are also kept in the address so that it can be reloaded or shared. */

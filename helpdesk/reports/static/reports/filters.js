@@ -5,6 +5,7 @@ import { offer, pairs, select } from "./controls.js";
 const DAY_MS = 86_400_000;
 const before = (day, days) => new Date(day - days * DAY_MS);
 const monthStart = (day) => before(day, day.getUTCDate() - 1);
+const monthUntil = (day) => [monthStart(day), day];
 const lastDays = (count) => (today) => [before(today, count - 1), today];
 
 const PRESETS = {
@@ -13,8 +14,8 @@ const PRESETS = {
   week: [gettext("Last 7 days"), lastDays(7)],
   thirty: [gettext("Last 30 days"), lastDays(30)],
   ninety: [gettext("Last 90 days"), lastDays(90)],
-  month: [gettext("This month"), (today) => [monthStart(today), today]],
-  lastMonth: [gettext("Last month"), (today) => [monthStart(before(monthStart(today), 1)), before(monthStart(today), 1)]],
+  month: [gettext("This month"), monthUntil],
+  lastMonth: [gettext("Last month"), (today) => monthUntil(before(monthStart(today), 1))],
   custom: [gettext("Other dates")],
 };
 

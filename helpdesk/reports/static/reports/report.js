@@ -29,7 +29,7 @@ function plot({ title, figures: keys, stacked }, results, by) {
   const overTime = OVER_TIME.includes(by);
   const rows = overTime ? results : results.toSorted((a, b) => b[keys[0]] - a[keys[0]]).slice(0, MOST_BARS);
   return chart({
-    title: rows.length < results.length ? interpolate(gettext("%s: the highest %s"), [title, MOST_BARS]) : title,
+    title: rows.length < results.length ? interpolate(gettext("%s (top %s)"), [title, MOST_BARS]) : title,
     labels: rows.map((row) => groupLabel(row, by)),
     series: figures.map(({ key, label }) => ({ label, values: rows.map((row) => row[key]) })),
     unit: figures[0].unit,

@@ -3,9 +3,9 @@ import { element } from "../../flowai/dom.js";
 import { clock } from "../../flowai/time.js";
 import { dialog, field, toast } from "../../flowai/ui.js";
 import { pairs, select } from "../controls.js";
-import { deskUrl, STATUSES } from "./rows.js";
+import { deskUrl, STATUSES, titleOf } from "./rows.js";
 
-const titleOf = (ticket) => `#${ticket.number} ${ticket.contactName}`;
+const isWithAgent = (ticket) => ticket.kind === "ai";
 const idsOf = (tickets) => tickets.map(({ id }) => id);
 const list = (items) => element("ol", { class: "board-list", tabindex: 0 }, items);
 const item = (text, detail, tone = "flowai-soft") =>
@@ -29,7 +29,7 @@ async function actOnMany(tickets, done, { act, ...question }) {
     toast(`${titleOf(tickets[0])}: ${done}`);
   } else {
     const titles = new Map(tickets.map((ticket) => [ticket.id, titleOf(ticket)]));
-    const refusals = results.filter(({ error }) => error).map(({ id, error }) => item(titles.get(id), error, "refused"));
+    const refusals = results.flatMap(({ id, error }) => (error ? item(titles.get(id), error, "refused") : []));
     dialog({
       title: interpolate(gettext("Done for %s of %s tickets"), [succeeded.length, results.length]),
       body: list([...refusals, ...succeeded.map(({ id }) => item(titles.get(id), done))]),
@@ -61,10 +61,15 @@ async function everyPage(path) {
 
 async function transferEach(tickets, form) {
   const to = { queueId: form.get("queueId") || undefined, assigneeId: Number(form.get("assigneeId")) || undefined };
-  const body = { ...to, note: form.get("note"), ids: idsOf(tickets.filter(({ kind }) => kind === "human")) };
-  const { results } = await api("POST", "/api/tickets/bulk-transfer", body);
-  for (const ticket of tickets.filter(({ kind }) => kind === "ai")) {
+  const results = [];
+  for (const ticket of tickets.filter(isWithAgent)) {
     results.push({ id: ticket.id, error: await handOff(ticket, to).then(() => null, (error) => error.message) });
+  }
+  // With neither a queue nor a person, each goes back to the line of its own queue.
+  const destination = (ticket) => (to.queueId || to.assigneeId ? to.queueId : ticket.queueId);
+  for (const [queueId, group] of Map.groupBy(tickets.filter((ticket) => !isWithAgent(ticket)), destination)) {
+    const body = { ...to, queueId, note: form.get("note"), ids: idsOf(group) };
+    results.push(...(await api("POST", "/api/tickets/bulk-transfer", body)).results);
   }
   return results;
 }
@@ -72,18 +77,19 @@ async function transferEach(tickets, form) {
 export async function transfer(tickets) {
   const [queues, attendants] = await Promise.all([everyPage("/api/queues"), everyPage("/api/attendants")]);
   const routerIds = new Set(tickets.map(({ routerId }) => routerId));
-  const reachable = new Map(pairs(queues.filter(({ routerId }) => routerIds.has(routerId)), gettext("The same queue")));
+  const reachable = queues.filter(({ routerId }) => routerIds.has(routerId));
   const statuses = Object.keys(STATUSES);
   const people = attendants
     .toSorted((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status) || a.name.localeCompare(b.name))
     .map((each) => [each.id, `${each.name} · ${STATUSES[each.status][0]} · ${each.openTickets} / ${each.capacity}`]);
+  const note = element("textarea", { class: "flowai-input", name: "note", rows: 2 });
   const count = tickets.length;
   return actOnMany(tickets, gettext("Transferred"), {
     title: interpolate(ngettext("Transfer %s ticket", "Transfer %s tickets", count), [count]),
     body: [
-      field(gettext("Queue"), select("queueId", [...reachable])),
+      field(gettext("Queue"), select("queueId", pairs(reachable, gettext("Leave as it is")))),
       field(gettext("Attendant"), select("assigneeId", [["", gettext("Whoever is next in the queue")], ...people])),
-      field(gettext("Private note"), element("textarea", { class: "flowai-input", name: "note", rows: 2 })),
+      !tickets.some(isWithAgent) && field(gettext("Private note"), note),
     ],
     submit: gettext("Transfer"),
     act: (form) => transferEach(tickets, form),
@@ -96,7 +102,7 @@ export function take(ticket, userId) {
     body: element("p", {}, gettext("The ticket becomes yours, and opens in the desk.")),
     submit: gettext("Take over"),
     async onSubmit() {
-      const isHuman = ticket.kind === "human";
+      const isHuman = !isWithAgent(ticket);
       await (isHuman ? api("POST", `/api/tickets/${ticket.id}/take`) : handOff(ticket, { assigneeId: userId }));
       // A handoff's new ticket has no id yet. It appears in the desk's own list.
       location.assign(isHuman ? deskUrl(ticket) : "/admin/desk/");
@@ -107,6 +113,9 @@ export function take(ticket, userId) {
 export async function showTrail(ticket) {
   const events = await everyPage(`/api/tickets/${ticket.id}/events`);
   const entry = ({ kind, text, createdAt, actorName }) =>
-    item(kind === "noted" ? `${gettext("Private note")}: ${text}` : text, `${clock(createdAt)} · ${actorName ?? "FlowAI"}`);
+    item(
+      kind === "noted" ? `${gettext("Private note")}: ${text}` : text,
+      `${clock(createdAt)} · ${actorName ?? "FlowAI"}`,
+    );
   await dialog({ title: `${gettext("Audit trail")}: ${titleOf(ticket)}`, body: list(events.map(entry)) });
 }

@@ -17,8 +17,8 @@ export function boardFilters(form, layout, onChange) {
   const router = select("routerId", pairs(layout.routers, gettext("All routers")), given.get("routerId"));
   const queue = select("queueId", []);
   const attendant = select("assigneeId", pairs(layout.attendants, gettext("Everyone")), given.get("assigneeId"));
-  const placeholder = gettext("Number, contact or tag");
-  const search = element("input", { class: "flowai-input", type: "search", name: "q", value: given.get("q"), placeholder });
+  const search = element("input", { class: "flowai-input", type: "search", name: "q", value: given.get("q") });
+  search.placeholder = gettext("Number, contact or tag");
   form.append(
     Object.assign(field(gettext("Router"), router), { hidden: layout.routers.length < 2 }),
     field(gettext("Queue"), queue),
@@ -29,7 +29,7 @@ export function boardFilters(form, layout, onChange) {
 
   function offerQueues(value) {
     const queues = layout.queues.filter(({ routerId }) => !router.value || routerId === router.value);
-    offer(queue, [...new Map(pairs(queues, gettext("All queues")))], value);
+    offer(queue, pairs(queues, gettext("All queues")), value);
   }
 
   function set({ queueId = queue.value, ...others }) {

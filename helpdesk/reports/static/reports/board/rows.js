@@ -16,7 +16,6 @@ const inline = (...children) => element("div", { class: "flowai-row" }, ...child
 const name = (text, onclick) => element("button", { class: "board-name", onclick }, text);
 
 export function queueRow(queue, routerName, onPick) {
-  const breaches = interpolate(ngettext("%s past its SLA", "%s past their SLA", queue.breached), [queue.breached]);
   const staff = interpolate(gettext("%s online"), [queue.online]);
   return element(
     "tr",
@@ -27,25 +26,26 @@ export function queueRow(queue, routerName, onPick) {
         routerName && element("span", { class: "flowai-soft" }, routerName),
         queue.isOpen ? badge(gettext("In hours"), "good") : badge(gettext("Out of hours")),
         !queue.isActive && badge(gettext("Inactive")),
-        queue.breached > 0 && badge(breaches, "danger"),
       ),
     ),
     figure(amount(queue.waiting)),
     figure(stopwatch(queue.waitingSince)),
     figure(amount(queue.assigned)),
-    cell(queue.online ? badge(staff, "good") : badge(gettext("Nobody online"), queue.waiting ? "danger" : "")),
+    figure(queue.breached ? badge(amount(queue.breached), "danger") : amount(0)),
+    figure(queue.online ? badge(staff, "good") : badge(gettext("Nobody online"), queue.waiting ? "danger" : "")),
   );
 }
 
 export function attendantRow({ name: text, status, statusSince, openTickets, capacity }, onPick) {
-  const load = `${openTickets} / ${capacity}`;
-  const meter = element("meter", { value: openTickets, max: capacity, high: capacity - 0.5, "aria-hidden": "true" });
+  const isFull = openTickets >= capacity;
+  const fill = `--fill: ${isFull ? 100 : (100 * openTickets) / capacity}%`;
+  const meter = element("span", { class: `board-meter ${isFull ? "full" : ""}`, style: fill });
   return element(
     "tr",
     {},
     cell(name(text, onPick)),
     cell(inline(badge(...STATUSES[status]), element("span", { class: "flowai-soft" }, stopwatch(statusSince)))),
-    element("td", { style: "white-space: nowrap" }, meter, load),
+    element("td", { class: "board-load" }, meter, `${openTickets} / ${capacity}`),
   );
 }
 
@@ -59,6 +59,7 @@ function holder(ticket) {
   return ticket.assigneeName ?? badge(gettext("Waiting"), "warning");
 }
 
+export const titleOf = (ticket) => `#${ticket.number} ${ticket.contactName}`;
 export const deskUrl = (ticket) => `/admin/desk/?ticket=${ticket.id}`;
 
 /** `on` has a function for each thing that can be done to the ticket. */
@@ -80,7 +81,7 @@ export function ticketRow(ticket, userId, on) {
     element(
       "td",
       { class: "board-ticket" },
-      element("p", {}, element("a", { class: "board-name", href: deskUrl(ticket) }, `#${ticket.number} ${ticket.contactName}`)),
+      element("p", {}, element("a", { class: "board-name", href: deskUrl(ticket) }, titleOf(ticket))),
       element("p", { class: "flowai-soft" }, ticket.preview),
       inline(marks),
     ),
@@ -95,7 +96,7 @@ export function ticketRow(ticket, userId, on) {
         { class: "board-actions" },
         element("a", { ...labelled(gettext("Watch")), href: deskUrl(ticket), target: "_blank" }, icon("visibility")),
         action("front_hand", gettext("Take over"), on.take, ticket.assigneeId === userId),
-        action("move_up", gettext("Reassign"), on.transfer),
+        action("swap_horiz", gettext("Reassign"), on.transfer),
         action("history", gettext("Audit trail"), on.trail),
       ),
     ),
