@@ -17,9 +17,12 @@ _QUIET_SECONDS = 3
 
 
 class OrdersApi:
-    is_up = False
+    is_up, alerts = False, 0
 
     async def handle(self, request: web.Request) -> web.Response:
+        if request.path == "/alerts":
+            self.alerts += 1
+            return web.Response()
         await asyncio.sleep(0.05)
         return web.json_response({"order": request.path[1:]}, status=200 if self.is_up else 503)
 
@@ -34,7 +37,9 @@ def bot_file(api_url: str, messages_per_second: int) -> dict:
         {"id": "order", "inputActions": [lookup], "content": [{"type": "text", "text": "Order {{found.order}}"}]}
         | waits,
     ]
-    file = harness.bot_file({"onboardingBlockId": "start", "blocks": blocks})
+    file = harness.bot_file(
+        {"onboardingBlockId": "start", "blocks": blocks}, alerts={"webhookUrl": f"{api_url}/alerts"}
+    )
     file["channels"][0]["messagesPerSecond"] = messages_per_second
     return file
 
@@ -106,8 +111,8 @@ async def main(sessions: int, messages_per_second: int, kill: bool) -> None:
         await asyncio.sleep(_QUIET_SECONDS)
         extra = sum(replies.qsize() for replies in flowai.meta.replies.values())
         still_frozen = (await flowai.api("GET", "/api/sessions/frozen"))["results"]
-        if outcomes != {"resumed": sessions} or extra or still_frozen:
-            raise RuntimeError(f"Outcomes {outcomes}, {extra} extra replies, {len(still_frozen)} still frozen")
+        if outcomes != {"resumed": sessions} or extra or still_frozen or api.alerts != 1:
+            raise RuntimeError(f"{outcomes}, {extra} extra replies, {len(still_frozen)} frozen, {api.alerts} alerts")
 
     result = {"answeredOnce": sessions, "seconds": round(seconds, 1), "incidentPageMs": round(page_ms)}
     # A killed process takes its CPU time with it.

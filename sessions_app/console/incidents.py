@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from itertools import islice
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -93,7 +94,7 @@ def _begin(key: str, failures: list[_Failure]) -> None:
     is_news = not incident.is_announced and not all(failure.repaired_id for failure in failures)
     incident.is_announced |= is_news
     incident.save()
-    earlier = incident.freezes.filter(error_id__in=[failure.repaired_id for failure in failures if failure.repaired_id])
+    earlier = incident.freezes.filter(pk__in=[UUID(failure.repaired_id) for failure in failures if failure.repaired_id])
     own = {*map(str, earlier.values_list("error_id", flat=True)), *(failure.error.error_id for failure in failures)}
     Freeze.objects.bulk_create(
         Freeze(
