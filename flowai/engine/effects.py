@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from flowai.engine.messages import Record
-from flowai.engine.session import Phase, Value
+from flowai.engine.session import AgentState, Phase, Value
 
 
 class _Effect(Record, tag_field="effect", tag=True):
@@ -32,9 +32,34 @@ class RateTicket(_Effect, kw_only=True):
 
 
 class PromptAgent(_Effect, kw_only=True):
-    """Goes to the `agent` queue. All the other effects go to the journal."""
+    """Asks for a step of an agent's turn. It goes to the `agent` queue; all the other effects go to the journal."""
 
     ticket_id: str
+    step: int
+    written_at: int | None = None
+    """When the contact wrote, if more fragments are worth waiting for."""
+    rated_turn: int | None = None
+    """Asks instead for the contact's sentiment after this turn."""
+    failures: int = 0
+
+
+class CountAgentUsage(_Effect, kw_only=True):
+    """Adds to what an agent has done in a stay."""
+
+    ticket_id: str
+    agent_id: str
+    turns: int = 0
+    latency_ms: int = 0
+    model_calls: int = 0
+    tool_calls: int = 0
+    guardrail_hits: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    end_reason: str = ""
+
+    @classmethod
+    def of(cls, state: AgentState, **counts: Any) -> "CountAgentUsage":
+        return cls(ticket_id=state.ticket_id, agent_id=state.active_agent_id, **counts)
 
 
 class UpdateContact(_Effect, kw_only=True):
@@ -72,4 +97,4 @@ class ResolveError(_Effect, kw_only=True):
     resolution: str
 
 
-Effect = OpenTicket | CloseTicket | RateTicket | PromptAgent | UpdateContact | TrackEvent | RecordError | ResolveError
+Effect = OpenTicket | CloseTicket | RateTicket | PromptAgent | CountAgentUsage | UpdateContact | TrackEvent | RecordError | ResolveError

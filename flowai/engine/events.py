@@ -1,10 +1,10 @@
 """Everything that can happen to a session. A late event names what it is about, and does nothing once that is past."""
 
-from typing import Any
+from typing import Any, Literal
 
 from flowai.engine.effects import UpdateContact
 from flowai.engine.messages import Inbound, Record, Sender
-from flowai.engine.session import JumpTarget, Survey, Value
+from flowai.engine.session import AgentMessage, JumpTarget, Survey, Value
 
 
 class BaseEvent(Record, tag_field="kind", tag=lambda name: name[0].lower() + name[1:], kw_only=True):
@@ -39,6 +39,58 @@ class AgentSessionEnded(BaseEvent, kw_only=True):
     end_reason: str
     summary: str = ""
     jump_target: JumpTarget | None = None
+
+
+class ManualHandoff(BaseEvent, kw_only=True):
+    ticket_id: str
+    preset_queue_id: str | None = None
+    preset_user_id: int | None = None
+
+
+class AgentStep(BaseEvent, kw_only=True):
+    """The result of a `PromptAgent`."""
+
+    ticket_id: str
+    step: int
+    config: dict[str, Any] | None = None
+    """Fills the `configSnapshot`, on an agent's first step."""
+
+
+class AgentReplied(AgentStep, kw_only=True):
+    messages: list[AgentMessage] = []
+    answer: str = ""
+    """What of them the contact reads, in the channel's formatting."""
+
+
+class AgentToolRan(AgentStep, kw_only=True):
+    output: str
+    variables: dict[str, Value] = {}
+    removed: list[str] = []
+    """The variables that its script set, and those that it deleted."""
+
+
+class AgentGuarded(AgentStep, kw_only=True):
+    guardrail: str
+    action: Literal["say", "end", "handoff"]
+    message: str
+    blocks_input: bool = False
+    queue_id: str | None = None
+
+
+class AgentFailed(AgentStep, kw_only=True):
+    error_kind: str
+    cause: str
+    http_status: int | None = None
+
+
+class AgentFelt(BaseEvent, kw_only=True):
+    ticket_id: str
+    turn: int
+    label: str
+    score: float
+    handoff_message: str | None = None
+    """Set when the score calls for a person."""
+    queue_id: str | None = None
 
 
 class Unfreeze(BaseEvent, kw_only=True):
@@ -86,6 +138,12 @@ Event = (
     | TicketQueued
     | HumanSessionEnded
     | AgentSessionEnded
+    | ManualHandoff
+    | AgentReplied
+    | AgentToolRan
+    | AgentGuarded
+    | AgentFailed
+    | AgentFelt
     | Unfreeze
     | EditVariables
     | ContactEdited

@@ -11,6 +11,7 @@ from flowai.engine.errors import FlowError
 from flowai.engine.place import Place
 from flowai.engine.run import Run
 from flowai.engine.session import FrozenError, Phase, Retry
+from flowai.engine.stay import transcript
 
 
 def _actions_of(block: Block, phase: Phase) -> Sequence[Action]:
@@ -21,7 +22,9 @@ def freeze(run: Run, error: FlowError) -> None:
     session, index = run.session, run.index
     actions = _actions_of(run.block, run.phase) if run.phase.endswith("Actions") else ()
     action = actions[index] if actions else None
+    summary = transcript.digest(session.agent_state, run.locale) if session.agent_state else ""
     stops.release(run, "frozen")
+    session.stays_since_message = 0
     session.current_block_id, session.current_block_entered_at = run.tokens.block_id, run.tokens.now
     session.frozen_by_error = frozen = FrozenError(
         id=run.services.new_id(),
@@ -56,7 +59,8 @@ def freeze(run: Run, error: FlowError) -> None:
             http_response=error.http_response or "",
         )
     )
-    stops.hand_to_person(run, OpenTicket(ticket_id=run.services.new_id(), kind="human", error_id=frozen.id))
+    ticket = OpenTicket(ticket_id=run.services.new_id(), kind="human", summary=summary, error_id=frozen.id)
+    stops.hand_to_person(run, ticket)
 
 
 async def place_to_retry(run: Run, frozen: FrozenError) -> Place:

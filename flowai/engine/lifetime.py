@@ -4,6 +4,7 @@ from flowai.engine.limits import (
     DEFAULT_SESSION_TTL_MS,
     HUMAN_SESSION_MIN_TTL_MS,
     MAX_SILENCE_ON_TIMERS_MS,
+    META_WINDOW_MS,
     MINUTE_MS,
 )
 from flowai.engine.run import Run
@@ -28,6 +29,12 @@ def renew(run: Run, timeout_ms: int, timer_ms: int | None = None) -> None:
         session.expires_at = max(session.expires_at, session.timer_at + _TIMER_GRACE_MS)
     elif timer_ms:
         session.expires_at = max(session.expires_at, last_timer_at)
+
+
+def hold_while_thinking(run: Run) -> None:
+    # The contact is the one who is waiting, so neither their timer nor their timeout runs.
+    session = run.session
+    session.expires_at, session.timer_at = run.services.now() + max(session.expiry_timeout, META_WINDOW_MS), None
 
 
 def renew_for_person(run: Run) -> None:

@@ -11,7 +11,7 @@ from flowai.engine.errors import missing_block, missing_flow
 from flowai.engine.messages import Option, Outbound, Text
 from flowai.engine.place import Place
 from flowai.engine.services import Services
-from flowai.engine.session import Phase, Session, Value, check_size
+from flowai.engine.session import JumpTarget, Phase, Session, Value, check_size
 from flowai.engine.templates import render
 from flowai.engine.tokens import Tokens
 from flowai.engine.trace import MAX_SHOWN_CHARS, Compared, Left, Step, Visited
@@ -58,6 +58,13 @@ class Run:
         session = self.session
         flow = await self.flow_version(session.flow_id, session.flow_version_id)
         self.move_to(flow, session.current_block_id or flow.definition.onboarding_block_id)
+
+    async def leave_current_block(self) -> Place:
+        await self.return_to_current_block()
+        return Place(self.flow, self.block.id, "outputActions")
+
+    async def jump(self, target: JumpTarget) -> Place:
+        return await self.place_of(target.flow_id or self.session.flow_id, target.block_id)
 
     def stands_at(self, place: Place) -> bool:
         return bool(self.steps) and self.flow is place.flow and self.block.id == place.block_id

@@ -114,14 +114,61 @@ class AgentLink(Record, kw_only=True):
     return_to_parent: bool
 
 
+class AgentMessage(Record, kw_only=True):
+    """A tool's call and its output are one message, so cutting the transcript cannot part them."""
+
+    role: Literal["user", "assistant", "tool"]
+    content: str = ""
+    """For a call that ends the stay, what the contact is told."""
+    is_unanswered: bool = False
+    guardrail: str = ""
+    """The one that blocked this message of the contact's, or that said this."""
+    agent_id: str = ""
+    response_id: str | None = None
+    phase: str | None = None
+    reasoning: list[dict[str, Any]] = []
+    """The model's encrypted items that led to this message, to be sent back with it."""
+    call_id: str = ""
+    name: str = ""
+    arguments: str = ""
+    output: str | None = None
+
+    @property
+    def is_answer(self) -> bool:
+        return self.role == "assistant" and self.phase in (None, "final_answer")
+
+
+class Sentiment(Record, kw_only=True):
+    label: str
+    score: float
+    turn: int
+
+
 class AgentState(Record, kw_only=True):
     active_agent_id: str
     agent_chain: list[AgentLink]
-    messages: list[dict[str, Any]]
+    messages: list[AgentMessage]
+    previous_response_id: str | None = None
     contact_context_snapshot: str
     config_snapshot: dict[str, Any]
+    earlier_snapshots: dict[str, dict[str, Any]] = {}
+    """Of the other agents that have been in charge, by id."""
     turn_count: int
     ticket_id: str
+    sentiment: Sentiment | None = None
+    sentiment_history: list[Sentiment] = []
+    latency_ms: int | None = None
+    """How long the contact waited for the last answer."""
+
+    step: int = 0
+    """The only step whose result counts."""
+    asked_at: int = 0
+    model_calls: int = 0
+    """In this turn."""
+    is_screened: bool = False
+    """Whether the unanswered messages have passed the guardrails of the agent in charge."""
+    has_spoken: bool = False
+    """Since the contact last wrote."""
 
 
 class Session(Record, kw_only=True):
@@ -158,6 +205,7 @@ class Session(Record, kw_only=True):
     redirect_history: list[ReturnPoint] = []
 
     agent_state: AgentState | None = None
+    stays_since_message: int = 0
     helpdesk: Helpdesk | None = None
     closing: Closing | None = None
     """Set while the contact is being asked to rate the ticket."""

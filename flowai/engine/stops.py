@@ -1,8 +1,8 @@
-"""The ways a run comes to rest: at an input, parked, with a person or with an agent."""
+"""The ways a run comes to rest: at an input, parked or with a person."""
 
 from flowai.engine import lifetime
 from flowai.engine.definition import AgentBlock, Input
-from flowai.engine.effects import CloseTicket, OpenTicket, ResolveError
+from flowai.engine.effects import CloseTicket, CountAgentUsage, OpenTicket, ResolveError
 from flowai.engine.errors import missing_agent
 from flowai.engine.run import Run
 from flowai.engine.session import AgentLink, AgentState, Helpdesk, Named, Question, Stop
@@ -43,32 +43,13 @@ def hand_to_person(run: Run, ticket: OpenTicket) -> None:
     lifetime.renew_for_person(run)
 
 
-def hand_to_agent(run: Run, block: AgentBlock) -> None:
-    run.phase = "agent"
-    if not any(agent["id"] == block.agent_id for agent in run.bot.sections.get("agents", ())):
-        raise missing_agent(block.agent_id)
-    note_stop(run)
-    skeleton = {"agentId": block.agent_id, "systemPrompt": "", "model": "", "provider": "", "guardrails": []}
-    run.session.mode = "agent"
-    run.session.agent_state = state = AgentState(
-        active_agent_id=block.agent_id,
-        agent_chain=[AgentLink(agent_id=block.agent_id, return_to_parent=False)],
-        messages=[],
-        contact_context_snapshot="",
-        config_snapshot=skeleton | {"maxMessages": block.max_messages},
-        turn_count=0,
-        ticket_id=run.services.new_id(),
-    )
-    run.effects.append(OpenTicket(ticket_id=state.ticket_id, kind="ai"))
-    timeout_ms = block.input_timeout or lifetime.flow_timeout_ms(run)
-    lifetime.renew(run, timeout_ms, timeout_ms)
-
-
 def release(run: Run, reason: str) -> None:
     """Takes the session back to mode `flow` from whatever held it, closing its ticket and resolving its error."""
     session = run.session
     if session.frozen_by_error:
         run.effects.append(ResolveError(error_id=session.frozen_by_error.id, resolution=reason))
+    if session.agent_state:
+        run.effects.append(CountAgentUsage.of(session.agent_state, end_reason=reason))
     if ticket_id := session.ticket_id:
         run.effects.append(CloseTicket(ticket_id=ticket_id, reason=reason))
     session.mode, session.closing = "flow", None

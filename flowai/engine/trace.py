@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from flowai.engine.session import Value
+
 MAX_SHOWN_CHARS = 200
 MAX_RESPONSE_CHARS = 65_536
 
@@ -53,4 +55,12 @@ class Left(_Step):
     index: int | None = None
 
 
-Step = Visited | Answered | Compared | Called | Acted | Left
+class Dismissed(_Step):
+    """An agent's stay ended. Replay calls no model, so it needs what the stay left behind."""
+
+    reason: str
+    summary: str
+    variables: dict[str, Value]
+
+
+Step = Visited | Answered | Compared | Called | Acted | Left | Dismissed

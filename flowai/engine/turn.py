@@ -14,6 +14,7 @@ from flowai.engine.place import Place
 from flowai.engine.run import Run
 from flowai.engine.services import Services
 from flowai.engine.session import Closing, JumpTarget, Session
+from flowai.engine.stay import endings, turns
 from flowai.engine.trace import Step
 from flowai.engine.walk import walk
 from flowai.engine.wording import Phrase
@@ -31,17 +32,21 @@ class Turn:
 async def run_turn(bot: Bot, session: Session, event: events.Event, services: Services) -> Turn:
     """Changes `session` in place: pass a copy, and keep it only by committing the turn."""
     run = Run(bot, session, event.id, services)
+    await play(run, event)
+    return Turn(None if run.has_ended else session, run.said, run.effects, run.steps)
+
+
+async def play(run: Run, event: events.Event) -> None:
     try:
         if place := await _handle(run, event):
             await walk(run, place)
     except FlowError as error:
         freeze(run, error)
-    return Turn(None if run.has_ended else session, run.said, run.effects, run.steps)
 
 
 async def _handle(run: Run, event: events.Event) -> Place | None:
     """Applies the event, and returns where the flow goes on from, if it does."""
-    session, frozen = run.session, run.session.frozen_by_error
+    session, frozen, stay = run.session, run.session.frozen_by_error, run.session.agent_state
     match event:
         case events.MessageReceived() if not event.message.is_passive:
             return await _receive(run, event)
@@ -49,24 +54,30 @@ async def _handle(run: Run, event: events.Event) -> Place | None:
             run.is_timer = True
             if session.closing:
                 return await _go_on_after(run, session.closing)
-            return await (_leave_agent(run, "inactivity") if session.agent_state else _leave_block(run))
+            return await (endings.leave(run, "inactivity") if stay else run.leave_current_block())
         case events.TicketQueued() if session.helpdesk and event.ticket_id == session.ticket_id:
             session.helpdesk.queue_id = event.queue_id
         case events.HumanSessionEnded() if session.helpdesk and event.ticket_id == session.ticket_id:
             return await _leave_person(run, event)
-        case events.AgentSessionEnded() if session.agent_state and event.ticket_id == session.ticket_id:
-            return await _leave_agent(run, event.end_reason, event.summary, event.jump_target)
+        case events.AgentSessionEnded() if stay and event.ticket_id == stay.ticket_id:
+            return await endings.leave(run, event.end_reason, event.summary, event.jump_target)
+        case events.ManualHandoff() if stay and event.ticket_id == stay.ticket_id:
+            endings.hand_over(run, stay, queue_id=event.preset_queue_id, assignee_id=event.preset_user_id)
+        case events.AgentStep() if stay and (event.ticket_id, event.step) == (stay.ticket_id, stay.step):
+            return await turns.take_step(run, stay, event)
+        case events.AgentFelt() if stay and event.ticket_id == stay.ticket_id:
+            turns.take_sentiment(run, stay, event)
         case events.Unfreeze() if frozen and event.error_id == frozen.id:
             stops.release(run, "resumed")
             run.replace_variables(session.variables | event.variables)
-            return await (_jump(run, event.target) if event.target else place_to_retry(run, frozen))
+            return await (run.jump(event.target) if event.target else place_to_retry(run, frozen))
         case events.EditVariables():
             run.replace_variables(session.variables | event.variables)
         case events.ContactEdited():
             session.update_contact(event.change.name, event.change.email, event.change.context)
         case events.Redirect():
             stops.release(run, "redirected")
-            place = await _jump(run, event.target)
+            place = await run.jump(event.target)
             place.stage = "entry" if event.execute_on_entry else "parked"
             return place
         case events.EndSession() if event.error_id is None or (frozen and event.error_id == frozen.id):
@@ -84,7 +95,7 @@ async def _receive(run: Run, event: events.MessageReceived) -> Place | None:
     session, message, now = run.session, event.message, run.tokens.now
     session.last_interaction_at, session.last_incoming_message_id = now, message.external_id
     session.meta_window_expires_at = max(session.meta_window_expires_at, min(message.sent_at, now) + META_WINDOW_MS)
-    session.last_input = message.text or session.last_input
+    session.last_input, session.stays_since_message = message.text or session.last_input, 0
     run.tokens.input = input_of(message)
     run.tokens.of_event["message"] = message.details | {
         "id": message.external_id,
@@ -98,22 +109,13 @@ async def _receive(run: Run, event: events.MessageReceived) -> Place | None:
     if session.mode == "human":
         lifetime.renew_for_person(run)
         return None
-    if session.mode == "agent":
-        lifetime.renew(run, session.expiry_timeout, session.expiry_timeout)
+    if session.agent_state:
+        turns.hear(run, session.agent_state)
         return None
     if session.current_block_id is None:
         return await run.place_of(session.flow_id, None)
     await run.return_to_current_block()
     return answer(run, session.question, message) if session.question else Place(run.flow, run.block.id)
-
-
-async def _leave_block(run: Run) -> Place:
-    await run.return_to_current_block()
-    return Place(run.flow, run.block.id, "outputActions")
-
-
-async def _jump(run: Run, target: JumpTarget) -> Place:
-    return await run.place_of(target.flow_id or run.session.flow_id, target.block_id)
 
 
 async def _leave_person(run: Run, event: events.HumanSessionEnded) -> Place | None:
@@ -136,7 +138,7 @@ async def _go_on_after(run: Run, closing: Closing) -> Place | None:
     session = run.session
     session.closing, run.tokens.input, run.tokens.of_event = None, None, {"ticket": closing.ticket}
     if closing.jump_target:
-        return await _jump(run, closing.jump_target)
+        return await run.jump(closing.jump_target)
     if closing.was_frozen:
         if session.flow_id not in run.bot.flow_versions:
             # The flow has been withdrawn. Freezing again would reopen the ticket for ever.
@@ -147,13 +149,7 @@ async def _go_on_after(run: Run, closing: Closing) -> Place | None:
         # The session began on a ticket that had outlived an earlier one, so it has no flow to go back to.
         run.has_ended = True
         return None
-    return await _leave_block(run)
-
-
-async def _leave_agent(run: Run, reason: str, summary: str = "", target: JumpTarget | None = None) -> Place:
-    stops.release(run, reason)
-    run.tokens.of_event["agent"] = {"endReason": reason, "summary": summary}
-    return await (_jump(run, target) if target else _leave_block(run))
+    return await run.leave_current_block()
 
 
 def _end(run: Run, reason: str) -> None:

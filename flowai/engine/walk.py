@@ -11,6 +11,7 @@ from flowai.engine.limits import MAX_BLOCKS_PER_RUN
 from flowai.engine.messages import Choice
 from flowai.engine.place import Place
 from flowai.engine.run import Run
+from flowai.engine.stay import turns
 from flowai.engine.trace import Left
 from flowai.engine.wording import Phrase
 
@@ -96,7 +97,7 @@ def _stops(run: Run) -> bool:
             )
             stops.hand_to_person(run, ticket)
         case AgentBlock():
-            stops.hand_to_agent(run, block)
+            turns.enter(run, block)
         case EndAttendanceBlock():
             run.has_ended = True
     return True

@@ -1,0 +1,1 @@
+"""Agents, providers, articles and stays, over HTTP."""
