@@ -22,5 +22,3 @@ class AgentsConfig(AppConfig):
 
         actions, models = ("view", "add", "change", "delete"), ("agent", "provider", "article")
         roles.grant(roles.BUILDER, *(f"agents.{action}_{model}" for action in actions for model in models))
-        roles.grant(roles.BUILDER, "agents.view_usage")
-        roles.grant(roles.SUPERVISOR, "agents.view_usage")

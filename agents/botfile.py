@@ -49,15 +49,20 @@ def provider_as_written(provider: Provider) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value} | ({"apiKey": None} if provider.api_key else {})
 
 
+def key_problem(provider: Provider, spec: ProviderSpec) -> Phrase | None:
+    if spec.api_key is not None:
+        return None
+    if provider.api_key and provider.base_url != (spec.base_url or ""):
+        # Or whoever may edit a provider could read its key, by pointing it at a server of their own.
+        return Phrase("The base URL has changed, so the key must be given again.")
+    return no_stored_value() if not provider.api_key and "api_key" in spec.model_fields_set else None
+
+
 def store_provider(router: Router, spec: ProviderSpec) -> Iterator[Problem]:
     provider = Provider.objects.filter(router=router, key=spec.id).first() or Provider(router=router, key=spec.id)
-    if spec.api_key is not None:
-        provider.api_key = spec.api_key
-    elif provider.api_key and provider.base_url != (spec.base_url or ""):
-        # Or whoever may edit a provider could read its key, by pointing it at a server of their own.
-        yield Problem(("apiKey",), Phrase("The base URL has changed, so the key must be given again."))
-    elif not provider.api_key and "api_key" in spec.model_fields_set:
-        yield Problem(("apiKey",), no_stored_value())
+    if cause := key_problem(provider, spec):
+        yield Problem(("apiKey",), cause)
+    provider.api_key = provider.api_key if spec.api_key is None else spec.api_key
     provider.base_url, provider.transcription_model = spec.base_url or "", spec.transcription_model or ""
     provider.save()
 

@@ -76,9 +76,8 @@ class Usage(models.Model):
     """Only on the row of the agent that was in charge at the end."""
 
     class Meta:
-        verbose_name = verbose_name_plural = _("AI usage")
         constraints = [models.UniqueConstraint(fields=["ticket", "agent_id"], name="one_usage_per_stay_and_agent")]
-        default_permissions = ("view",)
+        default_permissions = ()
 
     def __str__(self) -> str:
         return self.agent_id

@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from agents import pages
 from agents.api import articles, setup, stays
+from agents.report import UsageReport
+from helpdesk.reports.views import report_urls
 
 _of_one_router = [
     path("agents", setup.AgentsView.as_view()),
@@ -19,5 +21,6 @@ urlpatterns = [
     path("api/stays/<uuid:ticket_id>", stays.StayView.as_view()),
     path("api/tickets/<uuid:ticket_id>/handoff", stays.HandoffView.as_view()),
     path("admin/ai-conversations/", pages.StaysPage.as_view(), name="ai-conversations"),
-    path("admin/agents/agent/<int:pk>/playground/", pages.PlaygroundPage.as_view(), name="ai-playground"),
+    path("admin/agents/agent/<int:pk>/playground", pages.PlaygroundPage.as_view(), name="ai-playground"),
+    *report_urls(UsageReport()),
 ]
