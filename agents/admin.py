@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from helpdesk.admin.queues import RouterPartAdmin
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
@@ -20,7 +21,6 @@ from agents.specs import SERVER_PROVIDER, Limits, SentimentSpec
 from flowai.base import navigation
 from flowai.flows.editing import delete_part
 from helpdesk.access import SUPERVISE
-from helpdesk.admin.queues import RouterPartAdmin
 
 
 class _WithNotices(ModelAdmin):
@@ -70,7 +70,10 @@ class AgentAdmin(_PartAdmin):
         (_("What it can do"), {"fields": ["tools", "knowledge", "transfer_to", "variables"]}),
         (_("Guardrails"), {"fields": ["guardrails"]}),
         (_("Sentiment"), {"fields": [f"sentiment_{name}" for name in SentimentSpec.model_fields]}),
-        (_("Limits and tuning"), {"fields": [*Limits.model_fields, "temperature", "reasoning_effort", "chain_responses"]}),
+        (
+            _("Limits and tuning"),
+            {"fields": [*Limits.model_fields, "temperature", "reasoning_effort", "chain_responses"]},
+        ),
     ]
 
     def notices(self, obj: Any = None) -> list[Any]:

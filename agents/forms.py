@@ -5,6 +5,8 @@ from typing import Any, get_args
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from helpdesk.admin.fields import LinesField
+from helpdesk.admin.queues import SpecForm
 from pydantic.alias_generators import to_camel
 from unfold import widgets
 
@@ -16,8 +18,6 @@ from agents.toolbox import BUILT_IN
 from flowai.base.language import localized
 from flowai.engine.templates import as_json
 from flowai.flows.models import Router, Tool
-from helpdesk.admin.fields import LinesField
-from helpdesk.admin.queues import SpecForm
 from helpdesk.models import Queue
 
 
@@ -26,12 +26,15 @@ def _text(label: Any, help_text: Any = "", rows: int = 0) -> forms.CharField:
     return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
 
 
-def _number(label: Any, help_text: Any = "", field: Any = forms.IntegerField) -> forms.Field:
-    return field(label=label, help_text=help_text, required=False, widget=widgets.UnfoldAdminIntegerFieldWidget)
+def _number(label: Any, help_text: Any = "", field: Any = forms.IntegerField, **bounds: int) -> forms.Field:
+    widget = widgets.UnfoldAdminIntegerFieldWidget
+    return field(label=label, help_text=help_text, required=False, widget=widget, **bounds)
 
 
 def _switch(label: Any, help_text: Any = "") -> forms.BooleanField:
-    return forms.BooleanField(label=label, help_text=help_text, required=False, widget=widgets.UnfoldBooleanSwitchWidget)
+    return forms.BooleanField(
+        label=label, help_text=help_text, required=False, widget=widgets.UnfoldBooleanSwitchWidget
+    )
 
 
 def _one(label: Any, help_text: Any = "", choices: Any = ()) -> forms.ChoiceField:
@@ -62,15 +65,25 @@ class AgentForm(SpecForm):
     description = _text(_("Description"), _("Tells the agents that may transfer to this one what it is for."))
     provider = _one(_("Provider"))
     model = _text(_("Model"), _("As the provider names it. Left blank, it is the server's FLOWAI_AGENT_MODEL."))
-    system_prompt = _text(_("Prompt"), _("It can use {{contact.name}}, {{now.date}} and the flow's variables."), rows=12)
+    system_prompt = _text(
+        _("Prompt"), _("It can use {{contact.name}}, {{now.date}} and the flow's variables."), rows=12
+    )
     tools = _several(_("Tools"), _("It can always end its stay, or hand the conversation to a person."))
     transfer_to = _several(_("May transfer to"), _("Other agents of this router."))
     variables = LinesField(_("May save the variables"), _("One on each line. The flow can read them afterwards."))
     knowledge = _switch(_("Searches the knowledge articles"))
     guardrails = forms.JSONField(label=_("Guardrails"), required=False, widget=GuardrailsWidget)
-    sentiment_mode = _one(_("Rate the contact's sentiment"), choices=[("", _("Never")), ("perRound", _("After each answer"))])
+    sentiment_mode = _one(
+        _("Rate the contact's sentiment"), choices=[("", _("Never")), ("perRound", _("After each answer"))]
+    )
     sentiment_model = _text(_("Model"), _("Left blank, it is the agent's own."))
-    sentiment_handoff_below = _number(_("Hand to a person below"), _("From -1 (furious) to 1 (delighted)."), forms.FloatField)
+    sentiment_handoff_below = _number(
+        _("Hand to a person below"),
+        _("From -1 (furious) to 1 (delighted)."),
+        forms.FloatField,
+        min_value=-1,
+        max_value=1,
+    )
     sentiment_message = _text(_("Message"), _("Said to the contact at that handoff."))
     sentiment_queue_id = _one(_("Queue"))
     max_output_tokens = _number(_("Output tokens for each call"), _("The model's reasoning counts too."))
@@ -78,7 +91,9 @@ class AgentForm(SpecForm):
     transcript_chars = _number(_("Characters of transcript"), _("Older messages are left out."))
     temperature = _number(_("Temperature"), _("Some models refuse one."), forms.FloatField)
     reasoning_effort = _one(_("Reasoning effort"), choices=[("", _("Default")), *((e, e) for e in get_args(Effort))])
-    chain_responses = _switch(_("Chain responses"), _("The provider keeps the conversation, and is sent only what is new."))
+    chain_responses = _switch(
+        _("Chain responses"), _("The provider keeps the conversation, and is sent only what is new.")
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -31,7 +31,9 @@ class UsageReport(Report):
     note = _("A stay counts for each agent that took part in it, and its ending for the one that was in charge.")
     groupings = {"agent": _("AI agent")} | STRETCHES
     figures = [
-        Figure("stays", _("Stays"), "count", _("Times that an agent took a conversation."), Count("ticket", distinct=True)),
+        Figure(
+            "stays", _("Stays"), "count", _("Times that an agent took a conversation."), Count("ticket", distinct=True)
+        ),
         _sum("answers", _("Answers"), _("Turns that were answered."), "turns"),
         Figure(
             "answerSeconds",

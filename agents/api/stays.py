@@ -11,6 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from helpdesk.api.serializers import TicketSerializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -23,7 +24,6 @@ from flowai.engine.session import AgentState
 from flowai.flows.api.base import as_data, list_of
 from flowai.flows.shapes import Shape
 from helpdesk.access import SUPERVISE, visible_tickets
-from helpdesk.api.serializers import TicketSerializer
 from helpdesk.models import OPEN, Ticket
 from sessions_app.store.sessions import get_sessions
 
@@ -98,7 +98,9 @@ class StaysView(APIView):
         """The conversations that AI agents have now, newest first."""
         pages = Pages()
         tickets = pages.paginate_queryset(filtered(_open_tickets(request), request, routerId="router"), request, self)
-        return Response({"results": [as_data(stay) for stay, _ in _stays(tickets or [])], "next": pages.get_next_link()})
+        return Response(
+            {"results": [as_data(stay) for stay, _ in _stays(tickets or [])], "next": pages.get_next_link()}
+        )
 
 
 class StayView(APIView):

@@ -97,4 +97,14 @@ class ResolveError(_Effect, kw_only=True):
     resolution: str
 
 
-Effect = OpenTicket | CloseTicket | RateTicket | PromptAgent | CountAgentUsage | UpdateContact | TrackEvent | RecordError | ResolveError
+Effect = (
+    OpenTicket
+    | CloseTicket
+    | RateTicket
+    | PromptAgent
+    | CountAgentUsage
+    | UpdateContact
+    | TrackEvent
+    | RecordError
+    | ResolveError
+)

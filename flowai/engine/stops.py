@@ -1,11 +1,10 @@
 """The ways a run comes to rest: at an input, parked or with a person."""
 
 from flowai.engine import lifetime
-from flowai.engine.definition import AgentBlock, Input
+from flowai.engine.definition import Input
 from flowai.engine.effects import CloseTicket, CountAgentUsage, OpenTicket, ResolveError
-from flowai.engine.errors import missing_agent
 from flowai.engine.run import Run
-from flowai.engine.session import AgentLink, AgentState, Helpdesk, Named, Question, Stop
+from flowai.engine.session import Helpdesk, Named, Question, Stop
 
 
 def _rest_here(run: Run) -> None:

@@ -13,7 +13,7 @@ from flowai.engine.messages import Outbound
 from flowai.engine.place import Place
 from flowai.engine.run import Run
 from flowai.engine.services import Services
-from flowai.engine.session import Closing, JumpTarget, Session
+from flowai.engine.session import Closing, Session
 from flowai.engine.stay import endings, turns
 from flowai.engine.trace import Step
 from flowai.engine.walk import walk

@@ -8,6 +8,8 @@ router:
   timezone: America/Sao_Paulo
   config:
     shop: Cerrado Coffee
+    # `flowai up` puts the agent's menu option here while the server has an AI provider.
+    agentOptions: []
     catalogue:
       - {id: classic, name: Classic blend, notes: "Chocolate, caramel", price: 32}
       - {id: bourbon, name: Yellow Bourbon, notes: "Honey, orange", price: 45}
@@ -35,6 +37,20 @@ tools:
         1003: {state: "delivered", detail: "It was left at your front desk."},
       };
       return orders[ctx.arguments.number] ?? null;
+
+agents:
+  # It names no model, so it uses the server's FLOWAI_AGENT_MODEL.
+  - id: barista
+    name: Barista
+    systemPrompt: |
+      You are the barista of {{config.shop}}, a coffee shop, talking to {{contact.name}} in a chat.
+      Help with choosing and brewing coffee, and with orders. Answer in the contact's language, in a few sentences.
+      The coffees, in 250 g bags, with prices in reais: {{config.catalogue}}
+      You cannot place orders. When the contact wants to buy, or needs nothing more, end your session.
+    tools: [findOrder]
+    guardrails:
+      - {type: mask}
+      - {type: budget, tokensPerSession: 50000, tokensPerDay: 1000000}
 
 flows:
   - id: demo-main
@@ -77,6 +93,7 @@ flows:
                 - {id: person, title: Talk to a person, aliases: [human, help]}
                 - {id: points, title: Loyalty points, description: "Breaks on purpose, to show the console"}
                 - {id: bye, title: That's all, aliases: [no, thanks]}
+              optionsFrom: {source: "{{config.agentOptions}}", id: "{{item.id}}", title: "{{item.title}}"}
           input: {saveInputAs: topic, validation: {rule: choice}}
           outputActions:
             - {type: trackEvent, category: menu, action: "{{topic}}"}
@@ -84,7 +101,16 @@ flows:
             - {conditions: [{comparison: equals, values: [buy, track]}], blockId: orders}
             - {conditions: [{comparison: equals, values: [person]}], blockId: desk}
             - {conditions: [{comparison: equals, values: [points]}], blockId: points}
+            - {conditions: [{comparison: equals, values: [barista]}], blockId: barista}
           defaultOutput: bye
+
+        - id: barista
+          title: The AI barista
+          type: agent
+          agentId: barista
+          inputTimeout: 600000
+          maxMessages: 20
+          defaultOutput: menu
 
         # It fails until the variable `points` is set, so that there is a frozen session to look at and repair.
         - id: points

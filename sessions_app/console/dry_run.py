@@ -8,14 +8,11 @@ import msgspec
 from flowai.base.redis import close_async_client
 from flowai.engine.bot import Bot
 from flowai.engine.calls import HttpRequest, HttpResponse
-from flowai.engine.errors import FlowError
 from flowai.engine.events import Unfreeze
-from flowai.engine.freezing import freeze
 from flowai.engine.messages import Typing, as_plain_text
 from flowai.engine.run import Run
 from flowai.engine.session import Session, Value
-from flowai.engine.turn import _handle
-from flowai.engine.walk import walk
+from flowai.engine.turn import play
 from flowai.flows.catalog import Catalog
 from flowai.flows.services import RealServices
 from sessions_app import supervision
@@ -62,10 +59,7 @@ async def _play(
     services = kind(Catalog().flow)
     run = Run(bot, session, event.id, services)
     try:
-        if place := await _handle(run, event):
-            await walk(run, place)
-    except FlowError as error:
-        freeze(run, error)
+        await play(run, event)
     except _CallWithheld as call:
         return run, call.request
     finally:

@@ -97,7 +97,7 @@ class Stage:
         return self.happen({"kind": "messageReceived", "channelId": 1, "sender": {}, "message": defaults | message})
 
     def happen(self, fields):
-        """An event is about the session's present ticket and error, unless it names others."""
+        """An event is about the session's present ticket, step and error, unless it names others."""
         session = self.session or (self._new_session() if fields["kind"] == "messageReceived" else None)
         if not session:
             return []
@@ -105,6 +105,7 @@ class Stage:
             "id": f"event-{next(self._events)}",
             "at": self.services.clock,
             "ticketId": session.ticket_id or "none",
+            "step": session.agent_state.step if session.agent_state else 0,
             "errorId": session.frozen_by_error.id if session.frozen_by_error else "none",
         }
         turn = asyncio.run(run_turn(self.bot, session, msgspec.convert(defaults | fields, events.Event), self.services))

@@ -22,6 +22,7 @@ from flowai.flows.botfile.reading import read
 from tests.engine.stage import START, Stage, plain
 
 APOLOGY = "We ran into a technical problem. Let me get someone to help you."
+SHORTHAND = {"APOLOGY": APOLOGY, "TYPING": {"type": "typing", "durationMs": 0}}
 UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 MOMENTS = {"at", "sentAt", "messageCreatedAt"}
 CONVERSATIONS = {
@@ -97,7 +98,7 @@ def play(conversation):
         }
         expected = {key: step[key] for key in actual if key in step}
         assert len(step.keys() - {*expected, "http", "scripts"}) == 1, f"step {number} has a misspelt key"
-        expected["hear"] = [APOLOGY if item == "APOLOGY" else item for item in step.get("hear", ())]
+        expected["hear"] = [SHORTHAND.get(str(item), item) for item in step.get("hear", ())]
         if "session" in step:
             expected["session"] = expected_session(step["session"])
         assert cut(actual, expected) == expected, f"step {number}"

@@ -99,10 +99,17 @@ class Author:
         optional = self.maybe(defaultExceptionBlockId=self.pick(*BLOCK_IDS), globalConditions=self.some(self.branch, 1))
         return {"blocks": list(map(self.block, BLOCK_IDS))} | optional
 
+    def call(self):
+        name = self.pick("known", "endAgentSession", "transferToHuman", "transferToAgent")
+        return {"role": "tool", "name": name, "arguments": '{"agentId": "helper"}'}
+
     def event(self):
         return self.pick(
             {"kind": "humanSessionEnded"} | self.maybe(jumpTarget=self.target()),
             {"kind": "agentSessionEnded", "endReason": "completed"} | self.maybe(jumpTarget=self.target()),
+            {"kind": "agentReplied", "messages": self.some(self.call)} | self.maybe(answer="a"),
+            {"kind": "agentGuarded", "guardrail": "g", "action": self.pick("say", "end", "handoff"), "message": "m"},
+            {"kind": "agentFailed", "errorKind": "agentKey", "cause": "refused"},
             {"kind": "unfreeze"},
             {"kind": "unfreeze", "target": self.target()},
             {"kind": "redirect", "target": self.target()} | self.maybe(executeOnEntry=False),

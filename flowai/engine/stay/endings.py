@@ -1,8 +1,7 @@
 """How a stay ends: back to the flow, or on to a person."""
 
 from flowai.engine import stops
-from flowai.engine.effects import OpenTicket
-from flowai.engine.effects import CountAgentUsage
+from flowai.engine.effects import CountAgentUsage, OpenTicket
 from flowai.engine.place import Place
 from flowai.engine.run import Run
 from flowai.engine.session import AgentState, JumpTarget

@@ -4,7 +4,7 @@ from typing import Any
 
 from flowai.engine import events, lifetime, stops
 from flowai.engine.definition import AgentBlock
-from flowai.engine.effects import OpenTicket, PromptAgent
+from flowai.engine.effects import CountAgentUsage, OpenTicket, PromptAgent
 from flowai.engine.errors import FlowError, missing_agent
 from flowai.engine.limits import (
     MAX_MODEL_CALLS_PER_TURN,
@@ -13,7 +13,6 @@ from flowai.engine.limits import (
     MAX_TRANSCRIPT_CHARS,
 )
 from flowai.engine.messages import Typing
-from flowai.engine.effects import CountAgentUsage
 from flowai.engine.place import Place
 from flowai.engine.run import Run
 from flowai.engine.session import AgentLink, AgentMessage, AgentState, Sentiment

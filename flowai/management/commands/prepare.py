@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
@@ -16,6 +17,16 @@ from flowai.flows.models import Router
 from flowai.gateways.models import Channel
 
 DEMO = Path(flowai.__file__).parent / "examples" / "shop.yaml"
+
+
+def _offer_the_demo_agent_if_it_can_answer() -> None:
+    """On every start, since the key may be set long after the first."""
+    has_provider = settings.OPENAI_API_KEY or settings.OPENAI_BASE_URL
+    options = [{"id": "barista", "title": "Ask our AI barista"}] if has_provider else []
+    demo = Router.objects.filter(id="demo", config__has_key="agentOptions").first()
+    if demo and demo.config["agentOptions"] != options:
+        with mirror.changing(demo.id):
+            Router.objects.filter(id=demo.id).update(config=demo.config | {"agentOptions": options})
 
 
 class Command(BaseCommand):
@@ -35,6 +46,7 @@ class Command(BaseCommand):
             self.stdout.flush()
         if not no_demo and not Router.objects.exists():
             load(validate(reading.read(DEMO.read_bytes(), is_json=False)))
+        _offer_the_demo_agent_if_it_can_answer()
         mirror.reconcile()
         if Channel.objects.filter(type="webchat", account="demo", is_active=True).exists():
             self.stdout.write("demo chat: /chat/demo")

@@ -124,6 +124,7 @@ an agent takes over, and its end leaves the block:
     other: [{id: o, content: [{type: text, text: "Other {{agent.endReason}}"}], input: {}}]
   steps:
     - say: hi
+      hear: [TYPING]
       session:
         mode: agent
         currentBlockId: ai
@@ -140,7 +141,7 @@ an agent can end with a jump to another flow:
   agents: [{id: helper}]
   flows: *agent
   steps:
-    - {say: hi}
+    - {say: hi, hear: [TYPING]}
     - event: {kind: agentSessionEnded, endReason: closed, jumpTarget: {flowId: other}}
       hear: [Other closed]
       session: {flowId: other, redirectHistory: null}

@@ -81,4 +81,4 @@ a survey times out after a ticket that took the whole window:
 an agent's stay expires by its input timeout:
   agents: [{id: helper}]
   flows: {main: [{id: ai, type: agent, agentId: helper, inputTimeout: 120000}]}
-  steps: [{say: hi, session: {mode: agent, expiryTimeout: 2m}}]
+  steps: [{say: hi, hear: [TYPING], session: {mode: agent, expiryTimeout: 2m}}]

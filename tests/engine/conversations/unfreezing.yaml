@@ -124,7 +124,7 @@ after a missing agent, a retry enters the block again:
   steps:
     - {say: hi, hear: [APOLOGY]}
     - publish: {main: [{id: ai, type: agent, agentId: helper, content: [{type: text, text: Calling}]}]}
-    - {event: unfreeze, hear: [Calling], session: {mode: agent, frozenByError: null}}
+    - {event: unfreeze, hear: [Calling, TYPING], session: {mode: agent, frozenByError: null}}
 
 deleting lets the next message start afresh:
   flows: *broken
