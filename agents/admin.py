@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from helpdesk.admin.queues import RouterPartAdmin
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
@@ -21,6 +20,7 @@ from agents.specs import SERVER_PROVIDER, Limits, SentimentSpec
 from flowai.base import navigation
 from flowai.flows.editing import delete_part
 from helpdesk.access import SUPERVISE
+from helpdesk.admin.queues import RouterPartAdmin
 
 
 class _WithNotices(ModelAdmin):

@@ -1,5 +1,6 @@
 """From a model's Markdown to what a channel can show."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -43,7 +44,7 @@ def _render(node: Any, marks: dict[str, str]) -> str:
         case "code_inline" | "fence":
             mark = marks.get(node.type, "")
             return mark + node.content.rstrip("\n") + mark
-        case "em" if _is_inside_a_word(node):
+        case "em" | "strong" if _is_no_emphasis(node):
             return node.markup + _inside(node, marks) + node.markup
         case "strong" | "em" | "s":
             return _marked(node, node.type, marks)
@@ -65,7 +66,9 @@ def _render(node: Any, marks: dict[str, str]) -> str:
     return _inside(node, marks, "\n\n" if node.is_root else "")
 
 
-def _is_inside_a_word(node: Any) -> bool:
-    """As in 2*3*4, or a Pix code, whose asterisks are not emphasis."""
+def _is_no_emphasis(node: Any) -> bool:
+    """As in 2*3*4, a Pix code, or a CPF shown as ***.982.247-**."""
     before = node.previous_sibling
-    return bool(before and before.type == "text" and before.content[-1:].isalnum())
+    is_inside_a_word = before and before.type == "text" and before.content[-1:].isalnum()
+    first_text = next((inner.content for inner in node.walk() if inner.type == "text" and inner.content), "")
+    return bool(is_inside_a_word or re.match(r"\.\d", first_text))

@@ -5,8 +5,6 @@ from typing import Any, get_args
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from helpdesk.admin.fields import LinesField
-from helpdesk.admin.queues import SpecForm
 from pydantic.alias_generators import to_camel
 from unfold import widgets
 
@@ -18,6 +16,8 @@ from agents.toolbox import BUILT_IN
 from flowai.base.language import localized
 from flowai.engine.templates import as_json
 from flowai.flows.models import Router, Tool
+from helpdesk.admin.fields import LinesField
+from helpdesk.admin.queues import SpecForm
 from helpdesk.models import Queue
 
 
@@ -43,7 +43,7 @@ def _one(label: Any, help_text: Any = "", choices: Any = ()) -> forms.ChoiceFiel
 
 
 def _several(label: Any, help_text: Any) -> forms.MultipleChoiceField:
-    widget = widgets.UnfoldAdminCheckboxSelectMultiple
+    widget = widgets.UnfoldAdminCheckboxSelectMultipleWidget
     return forms.MultipleChoiceField(label=label, help_text=help_text, required=False, widget=widget)
 
 
@@ -151,7 +151,7 @@ class ProviderForm(SpecForm):
         label=_("API key"),
         required=False,
         help_text=_("It is stored encrypted and never shown. Leave it blank to keep the stored one."),
-        widget=widgets.UnfoldAdminPasswordInput({"autocomplete": "new-password"}),
+        widget=widgets.UnfoldAdminPasswordWidget({"autocomplete": "new-password"}),
     )
     has_no_key = _switch(_("Remove the stored key"))
 

@@ -11,7 +11,6 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from helpdesk.api.serializers import TicketSerializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -24,6 +23,7 @@ from flowai.engine.session import AgentState
 from flowai.flows.api.base import as_data, list_of
 from flowai.flows.shapes import Shape
 from helpdesk.access import SUPERVISE, visible_tickets
+from helpdesk.api.serializers import TicketSerializer
 from helpdesk.models import OPEN, Ticket
 from sessions_app.store.sessions import get_sessions
 

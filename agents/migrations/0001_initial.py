@@ -1,8 +1,9 @@
 import django.contrib.postgres.indexes
 import django.contrib.postgres.search
 import django.db.models.deletion
-import flowai.base.encryption
 from django.db import migrations, models
+
+import flowai.base.encryption
 
 
 class Migration(migrations.Migration):

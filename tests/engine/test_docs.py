@@ -11,6 +11,8 @@ from flowai.engine.session import Session
 from flowai.engine.values.comparisons import Comparison
 from flowai.flows.botfile.reading import read
 from flowai.flows.botfile.validation import validate
+from flowai.flows.checks.findings import file_warnings
+from flowai.flows.rehearsal.cast import cast_of_file
 
 DOCS = Path(__file__).parents[2] / "docs"
 FLOWS, SESSIONS = (DOCS / "flows.md").read_text(), (DOCS / "sessions.md").read_text()
@@ -22,7 +24,8 @@ def test_an_example_publishes_without_a_warning(example):
     written = read(example.encode(), is_json=False)
     if "router" not in written:
         written = {"router": {"id": "r", "initialFlowId": "f"}, "flows": [{"id": "f", "definition": written}]}
-    assert validate(written, {"ERP_KEY": "key"}).warnings(written) == []
+    file = validate(written, {"ERP_KEY": "key"})
+    assert [f"{problem.json_path()}: {problem.cause}" for problem in file_warnings(file, cast_of_file(file))] == []
 
 
 def test_every_word_of_the_language_is_documented():
