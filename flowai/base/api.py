@@ -9,12 +9,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from pydantic.alias_generators import to_camel
-from rest_framework import exceptions, pagination, parsers, permissions, serializers, status, views
+from rest_framework import exceptions, pagination, parsers, permissions, serializers, status
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from flowai.base.errors import Refused
-from flowai.base.outages import OUTAGES, report_outage
 from flowai.base.text import storable
 
 PAGE_SIZE = 100
@@ -76,20 +73,6 @@ def filtered(rows: QuerySet[Any], request: Request, **fields: str) -> QuerySet[A
 class TooLarge(exceptions.APIException):
     status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
     default_detail = _("The body is too large.")
-
-
-class Unavailable(exceptions.APIException):
-    status_code = status.HTTP_503_SERVICE_UNAVAILABLE
-    default_detail = _("The database or Redis is not answering. Try again in a moment.")
-
-
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, Refused):
-        return Response({"detail": str(error), "code": error.code}, status.HTTP_409_CONFLICT)
-    if isinstance(error, OUTAGES):
-        report_outage("The API", error)
-        error = Unavailable()
-    return views.exception_handler(error, context)
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):

@@ -54,7 +54,9 @@ class StaffConsumer(AsyncWebsocketConsumer):
 
     @classmethod
     def as_asgi(cls, **fields: Any) -> Any:
-        return AuthMiddlewareStack(super().as_asgi(**fields))
+        application = AuthMiddlewareStack(super().as_asgi(**fields))
+        application.permission = cls.permission
+        return application
 
     def groups_of(self, user: User) -> list[str]:
         """What this user may hear. It runs in a thread, so it may query."""
