@@ -30,6 +30,8 @@ OPEN = {
     "api/docs": "documentation",
     "admin/login/": "the way in",
     "chat/<str:channel_id>": "for visitors",
+    "files/<str:token>": "the link is signed",
+    "admin/reports/": "redirects to the first report",
     "ws/chat/<str:channel_id>": "for visitors, who each get a signed id",
 }
 FOR_ANY_STAFF = re.compile(r"admin/(|logout/|password_change/(done/)?|search/|jsi18n/|autocomplete/|r/.*|\^?\(\?P<.*)")
@@ -85,11 +87,11 @@ def is_of_a_model(route):
     return any(route.startswith(f"admin/{m._meta.app_label}/{m._meta.model_name}/") for m in admin.site._registry)
 
 
-def test_nobody_gets_in_without_signing_in(stores):
+def test_nobody_gets_in_without_signing_in(stores, client):
     let_in = []
     for route, _ in routes():
         for method in METHODS:
-            response = Client().generic(method, example(route))
+            response = client.generic(method, example(route))
             is_sent_to_sign_in = response.status_code == 302 and response.url.startswith("/admin/")
             if not (response.status_code in (401, 403) or is_sent_to_sign_in):
                 let_in.append((method, route, response.status_code))
