@@ -42,7 +42,8 @@ def diff(before: Written | None, after: Written) -> Diff:
     return Diff(
         settings=list(_changes(_without(before, "blocks"), _without(after, "blocks"))) if before else [],
         blocks=blocks,
-        moved=sum(old[id].get("position") != new[id].get("position") for id in old.keys() & new.keys()),
+        # A block from a file has no position until the editor gives it one, and that is no move.
+        moved=sum(old[id].get("position") not in (None, new[id].get("position")) for id in old.keys() & new.keys()),
     )
 
 

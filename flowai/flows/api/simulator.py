@@ -1,7 +1,8 @@
+from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
 from flowai.engine.bot import Bot
@@ -21,6 +22,8 @@ from flowai.flows.rehearsal.stage import Stage, on_stage
 from flowai.flows.rehearsal.testing import Verdict, recorded, run_tests
 from flowai.flows.shapes import Shape
 from flowai.flows.workspace import Workspace, stored_tests
+
+_CONTENT: TypeAdapter[Content] = TypeAdapter(Content)
 
 
 class SimulationRequest(Drafted):
@@ -53,7 +56,7 @@ class Simulation(Shape):
 
 
 class ContentToPreview(Spec):
-    content: Annotated[list[Content], Field(max_length=100)]
+    content: Annotated[list[dict[str, Any]], Field(max_length=100)]
 
 
 def _shown(message: Outbound, bot: Bot) -> ShownMessage:
@@ -116,9 +119,15 @@ class PreviewView(BuilderView):
 
     @operation("routers_preview", list_of(ShownMessage), takes=ContentToPreview)
     def post(self, router_id: str, body: ContentToPreview) -> Any:
-        """A block's content as the bodies that WhatsApp would be sent, with its tokens left in."""
-        bot = stored_bot(find_router(router_id))
-        return whole(_shown(message, bot) for item in body.content if (message := sketch(item, bot)))
+        """A block's content as the bodies that WhatsApp would be sent, with its tokens left in.
+
+        An item that is not valid yet is left out.
+        """
+        bot, messages = stored_bot(find_router(router_id)), []
+        for item in body.content:
+            with suppress(ValidationError):
+                messages.append(sketch(_CONTENT.validate_python(item), bot))
+        return whole(_shown(message, bot) for message in messages if message)
 
 
 class TestRunView(BuilderView):

@@ -23,7 +23,11 @@ async function start(root) {
   const asked = new URLSearchParams(location.search);
   store.router = { id: root.dataset.router };
   const urls = [routerUrl(), routerUrl("references"), "/api/schemas/bot"];
-  const loading = [...urls.map((url) => api("GET", url)), listFlows(), ...FONTS.map((font) => document.fonts.load(font))];
+  const loading = [
+    ...urls.map((url) => api("GET", url)),
+    listFlows(),
+    ...FONTS.map((font) => document.fonts.load(font)),
+  ];
   [store.router, store.references, store.schema] = await Promise.all(loading);
 
   const frame = element("div", { class: "canvas", tabindex: 0, role: "application", "aria-label": gettext("Flow") });

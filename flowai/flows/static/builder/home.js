@@ -12,11 +12,20 @@ function newBot(routers) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const body = [
     field(gettext("Name"), input({ name: "name", required: true, maxlength: 200 })),
-    field(gettext("Language"), select(locales(locale), locale, () => {}, { name: "locale" })),
-    field(gettext("Time zone"), select(timezones(timeZone), timeZone, () => {}, { name: "timezone" })),
+    field(
+      gettext("Language"),
+      select(locales(locale), locale, () => {}, { name: "locale" }),
+    ),
+    field(
+      gettext("Time zone"),
+      select(timezones(timeZone), timeZone, () => {}, { name: "timezone" }),
+    ),
   ];
   async function onSubmit(data) {
-    const id = freeId(slug(data.get("name")) || "bot", routers.map((router) => router.id));
+    const id = freeId(
+      slug(data.get("name")) || "bot",
+      routers.map((router) => router.id),
+    );
     await api("POST", "/api/routers", { ...Object.fromEntries(data), id, initialFlowId: `${id}-main` });
     location.assign(editorUrl(id));
   }
@@ -25,12 +34,20 @@ function newBot(routers) {
 
 function botCard({ id, name, locale, timezone }) {
   const title = element("h2", { class: "flowai-heading" }, name);
-  return element("a", { class: "flowai-card bot", href: editorUrl(id) }, icon("account_tree"), div("", title, soft(`${id} · ${locale} · ${timezone}`)));
+  return element(
+    "a",
+    { class: "flowai-card bot", href: editorUrl(id) },
+    icon("account_tree"),
+    div("", title, soft(`${id} · ${locale} · ${timezone}`)),
+  );
 }
 
 reporting(async () => {
   const routers = (await everyPage("/api/routers")).sort((one, other) => one.name.localeCompare(other.name));
   const create = document.querySelector("#new-bot");
   if (create) Object.assign(create, { disabled: false, onclick: () => newBot(routers) });
-  show(list, routers.length ? div("flowai-grid", routers.map(botCard)) : div("flowai-empty", gettext("There is no bot yet.")));
+  show(
+    list,
+    routers.length ? div("flowai-grid", routers.map(botCard)) : div("flowai-empty", gettext("There is no bot yet.")),
+  );
 })();

@@ -143,7 +143,7 @@ const VALUES = {
   cpf: "CPF",
   cnpj: "CNPJ",
   cep: "CEP",
-  regex: gettext("Text that matches a pattern"),
+  regex: gettext("In a pattern"),
   choice: gettext("One of the options"),
   media: gettext("A file"),
   location: gettext("A location"),
@@ -180,11 +180,12 @@ export function conditionsInWords(conditions) {
   return listOf(conditions).map(inWords).join(" & ") || gettext("Always");
 }
 
-/** An action or a message in one line. */
+/** An action, a message, an option or a condition in one line. */
 export function inBrief(item) {
-  const flow = item.flowId && nameIn(store.references.flows, item.flowId);
-  const subject = item.text ?? item.variable ?? item.key ?? item.url ?? item.toolId ?? item.endpointId ?? flow;
-  if (item.conditions && !item.type) return conditionsInWords(item.conditions);
   if (item.comparison) return conditionsInWords([item]);
-  return String(item.title || subject || item.category || item.name || (item.type ? typeLabel(item.type) : item.id));
+  if (!item.type) return item.conditions ? conditionsInWords(item.conditions) : String(item.title || item.id);
+  const flow = item.flowId && nameIn(store.references.flows, item.flowId);
+  const setting = item.variable && `{{${item.variable}}} = ${typeof item.value === "string" ? item.value : "…"}`;
+  const subject = item.title || item.text || setting || item.url || item.toolId || item.endpointId || flow;
+  return String(subject || [typeLabel(item.type), item.key ?? item.category].filter(Boolean).join(": "));
 }

@@ -67,14 +67,11 @@ export class Canvas {
     return [...this.cards.values()];
   }
 
-  get edges() {
-    return this.boxes.flatMap((card) => card.edges);
-  }
-
   drawEdges() {
-    for (const edge of this.edges) {
+    const { boxes } = this;
+    for (const edge of boxes.flatMap((card) => card.edges)) {
       const target = this.cards.get(edge.exit.target);
-      if (target) edge.draw(this.cards.get(edge.from), target);
+      if (target) edge.draw(this.cards.get(edge.from), target, boxes);
       if (target && !edge.node.isConnected) this.lines.append(edge.node);
       if (!target) edge.node.remove();
     }
@@ -131,7 +128,9 @@ export class Canvas {
       });
     }
     const start = this.cards.get(START);
-    const isInTheWay = placed.some((card) => Math.abs(card.x) < CARD_WIDTH && card.y < start.height && card.y > -card.height);
+    const isInTheWay = placed.some(
+      (card) => Math.abs(card.x) < CARD_WIDTH && card.y < start.height && card.y > -card.height,
+    );
     start.moveTo({ x: isInTheWay ? Math.min(...placed.map((card) => card.x)) - COLUMN : 0, y: 0 });
   }
 }

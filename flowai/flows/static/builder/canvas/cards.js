@@ -25,7 +25,10 @@ function exitRow(exit, label, kind = "") {
 function contentRows(item) {
   if (!["text", "choice"].includes(item.type)) return line(typeSymbol(item.type), inBrief(item), "bubble");
   const text = String(item.text ?? "").slice(0, MAX_SHOWN_CHARS);
-  const bubble = div(`card-bubble ${text ? "" : "blank"}`, span("text", withTokens(text || gettext("Click to write…"))));
+  const bubble = div(
+    `card-bubble ${text ? "" : "blank"}`,
+    span("text", withTokens(text || gettext("Click to write…"))),
+  );
   return [bubble, item.optionsFrom && line("list", item.optionsFrom.source ?? "")];
 }
 
@@ -67,5 +70,10 @@ export function startCard(definition) {
   const exits = exitsOfStart(definition);
   const labels = { onboarding: gettext("First message"), exception: gettext("When nothing else applies") };
   const row = (exit) => exitRow(exit, labels[exit.key] ?? conditionsInWords(exit.branch.conditions));
-  return { exits, rows: [heading("play_circle", gettext("Start")), exits.map(row)], tone: "start", label: gettext("Start") };
+  return {
+    exits,
+    rows: [heading("play_circle", gettext("Start")), exits.map(row)],
+    tone: "start",
+    label: gettext("Start"),
+  };
 }

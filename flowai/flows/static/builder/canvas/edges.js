@@ -1,5 +1,6 @@
 const HEADER_MIDDLE = 22;
 const CLEARANCE = 22;
+const MARKS_HEIGHT = 30;
 
 export function svg(tag, attributes = {}, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -13,11 +14,29 @@ export function curve(from, to) {
   return `M${from.x},${from.y} C${from.x + reach},${from.y} ${to.x - reach},${to.y} ${to.x},${to.y}`;
 }
 
-/** Right, over the target, and in from its left, with rounded corners. */
-function detour(from, to) {
-  const above = to.y - HEADER_MIDDLE - CLEARANCE;
+/** The height nearest to `y` at which a level line crosses none of `boxes`. */
+function freeLane(y, boxes) {
+  const taken = [];
+  for (const box of boxes.toSorted((one, other) => one.y - other.y)) {
+    const [top, bottom, last] = [box.y - MARKS_HEIGHT, box.y + box.height + CLEARANCE / 2, taken.at(-1)];
+    if (last && top <= last.bottom) last.bottom = Math.max(last.bottom, bottom);
+    else taken.push({ top, bottom });
+  }
+  const { top, bottom } = taken.find((span) => span.top < y && y < span.bottom) ?? { top: y, bottom: y };
+  return y - top < bottom - y ? top : bottom;
+}
+
+/** Out to the right, along a lane, and in from the target's left, with rounded corners. */
+function detour(from, to, lane) {
   const [right, left] = [from.x + CLEARANCE, to.x - CLEARANCE];
-  const points = [[from.x, from.y], [right, from.y], [right, above], [left, above], [left, to.y], [to.x, to.y]];
+  const points = [
+    [from.x, from.y],
+    [right, from.y],
+    [right, lane],
+    [left, lane],
+    [left, to.y],
+    [to.x, to.y],
+  ];
   const towards = ([x, y], [otherX, otherY]) => {
     const share = Math.min(0.5, 12 / (Math.hypot(otherX - x, otherY - y) || 1));
     return [x + (otherX - x) * share, y + (otherY - y) * share];
@@ -36,11 +55,15 @@ export class Edge {
     this.node = svg("g", { class: "edge", "data-from": from, "data-exit": exit.key }, this.grip, this.line, this.count);
   }
 
-  draw(source, target) {
+  draw(source, target, boxes) {
     const from = source.port(this.exit.key);
     const to = { x: target.x - 3, y: target.y + HEADER_MIDDLE };
     const isBack = to.x < from.x + CLEARANCE;
-    const path = (isBack ? detour : curve)(from, to);
+    const [left, right] = isBack ? [to.x, from.x] : [from.x, to.x];
+    const between = boxes.filter((box) => box.x < right && box.x + box.width > left);
+    const [top, bottom] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];
+    const isBlocked = isBack || between.some((box) => box.y < bottom && box.y + box.height > top);
+    const path = isBlocked ? detour(from, to, freeLane(from.y, between)) : curve(from, to);
     if (path === this.path) return;
     this.path = path;
     [this.line, this.grip].forEach((node) => node.setAttribute("d", path));

@@ -35,14 +35,21 @@ export function placeAt(canvas, event) {
 
 function offerBlocks(canvas, event, exit) {
   const position = placeAt(canvas, event);
-  const items = PALETTE.flatMap(([, kinds]) => kinds).map((kind) => ({ ...kind, run: () => addBlock(kind, position, exit) }));
+  const items = PALETTE.flatMap(([, kinds]) => kinds).map((kind) => ({
+    ...kind,
+    run: () => addBlock(kind, position, exit),
+  }));
   // Later, or the press that opens the menu would be taken for one outside it.
   setTimeout(() => menu({ x: event.clientX, y: event.clientY }, items));
 }
 
 function pan({ viewport }, down) {
   const { x, y } = viewport;
-  drag(down, (_, moved) => viewport.moveTo(x + moved.x, y + moved.y), (_, hasMoved) => hasMoved || select([]));
+  drag(
+    down,
+    (_, moved) => viewport.moveTo(x + moved.x, y + moved.y),
+    (_, hasMoved) => hasMoved || select([]),
+  );
 }
 
 function selectArea(canvas, down) {
@@ -54,7 +61,9 @@ function selectArea(canvas, down) {
     const [width, height] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
     outline.style.cssText = `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
     inside = canvas.boxes.filter((box) => {
-      return box.id !== START && box.x < x + width && x < box.x + box.width && box.y < y + height && y < box.y + box.height;
+      return (
+        box.id !== START && box.x < x + width && x < box.x + box.width && box.y < y + height && y < box.y + box.height
+      );
     });
   }
   function finish() {

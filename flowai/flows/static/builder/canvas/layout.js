@@ -1,6 +1,6 @@
 export const CARD_WIDTH = 260;
 export const COLUMN = 360;
-const GAP = 44;
+const GAP = 50;
 // A long chain goes on in a new band below, so that the whole flow still fits a screen.
 const COLUMNS_IN_A_BAND = 20;
 
@@ -39,7 +39,10 @@ function explore(byId) {
     const stack = found.has(root) ? [] : [root];
     while (stack.length) {
       found.add(stack.at(-1));
-      const next = stack.at(-1).targets.map((id) => byId.get(id)).find((node) => node && !found.has(node));
+      const next = stack
+        .at(-1)
+        .targets.map((id) => byId.get(id))
+        .find((node) => node && !found.has(node));
       if (next) stack.push(next);
       else finished.push(stack.pop());
     }

@@ -7,7 +7,10 @@ const mark = (tone, symbol, count, title) =>
   count > 0 && element("span", { class: `mark ${tone}`, title }, icon(symbol), number(count));
 
 function findingMarks(findings = []) {
-  return [["error", "danger"], ["warning", "warning"]].map(([severity, tone]) => {
+  return [
+    ["error", "danger"],
+    ["warning", "warning"],
+  ].map(([severity, tone]) => {
     const found = findings.filter((finding) => finding.severity === severity);
     return mark(`finding ${tone}`, severity, found.length, found.map(({ message }) => message).join("\n"));
   });

@@ -30,7 +30,10 @@ export class Viewport {
     Object.assign(this, { x, y, zoom });
     this.world.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     const spacing = GRID * zoom * 2 ** Math.max(0, Math.ceil(Math.log2(0.7 / zoom)));
-    Object.assign(this.frame.style, { backgroundSize: `${spacing}px ${spacing}px`, backgroundPosition: `${x}px ${y}px` });
+    Object.assign(this.frame.style, {
+      backgroundSize: `${spacing}px ${spacing}px`,
+      backgroundPosition: `${x}px ${y}px`,
+    });
   }
 
   zoomBy(factor, around = this.centre) {

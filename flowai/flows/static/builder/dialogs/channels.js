@@ -7,7 +7,8 @@ import { store } from "../state/store.js";
 
 const TYPES = { whatsapp: "WhatsApp", instagram: "Instagram", webchat: gettext("Web chat") };
 
-const link = (href, symbol, label) => element("a", { class: "flowai-button", href, target: "_blank" }, icon(symbol), label);
+const link = (href, symbol, label) =>
+  element("a", { class: "flowai-button", href, target: "_blank" }, icon(symbol), label);
 
 function channelRow({ id, type, account, url }) {
   return div(
@@ -23,7 +24,10 @@ export async function drawChannels(node) {
   const all = await everyPage("/api/channels");
   const own = all.filter((channel) => channel.routerId === routerId && channel.isActive);
   async function addWebChat() {
-    const id = freeId(slug(routerId).replace(/[^\w-]/g, "") || "chat", all.map((channel) => channel.account));
+    const id = freeId(
+      slug(routerId).replace(/[^\w-]/g, "") || "chat",
+      all.map((channel) => channel.account),
+    );
     await api("POST", "/api/channels", { routerId, type: "webchat", settings: { id, title: name } });
     await drawChannels(node);
   }
@@ -41,6 +45,9 @@ export async function drawChannels(node) {
 
 export async function showPublished() {
   const channels = div("flowai-stack");
-  dialog({ title: gettext("Published."), body: [soft(gettext("New conversations use this version from now on.")), channels] });
+  dialog({
+    title: gettext("Published."),
+    body: [soft(gettext("New conversations use this version from now on.")), channels],
+  });
   await drawChannels(channels);
 }

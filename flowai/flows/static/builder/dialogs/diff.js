@@ -21,12 +21,22 @@ function fieldRow({ at, before, after }) {
 
 export function diffView({ settings, blocks, moved }) {
   const entry = (change, title, fields) =>
-    div(`diff-block ${change}`, div("flowai-row", badge(...CHANGES[change]), element("strong", {}, title)), fields.map(fieldRow));
+    div(
+      `diff-block ${change}`,
+      div("flowai-row", badge(...CHANGES[change]), element("strong", {}, title)),
+      fields.map(fieldRow),
+    );
   return div(
     "diff",
     settings.length > 0 && entry("changed", gettext("Start"), settings),
     blocks.map(({ change, title, fields }) => entry(change, title, fields)),
-    moved > 0 && soft(fill(ngettext("%(moved)s block was moved on the canvas.", "%(moved)s blocks were moved on the canvas.", moved), { moved })),
+    moved > 0 &&
+      soft(
+        fill(
+          ngettext("%(moved)s block was moved on the canvas.", "%(moved)s blocks were moved on the canvas.", moved),
+          { moved },
+        ),
+      ),
     !settings.length && !blocks.length && !moved && soft(gettext("No differences.")),
   );
 }

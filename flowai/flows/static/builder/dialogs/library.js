@@ -15,7 +15,8 @@ function specEditor(section, schemaName) {
   return (title, item, taken) => {
     const form = standaloneForm(named(schemaName), item ?? {}, { first: ["id"], skip: item ? ["id"] : [] });
     function onSubmit() {
-      if (!form.value.id || (!item && taken.includes(form.value.id))) throw new Error(gettext("Give it an id of its own."));
+      if (!form.value.id || (!item && taken.includes(form.value.id)))
+        throw new Error(gettext("Give it an id of its own."));
       return api("PUT", routerUrl(section, form.value.id), form.value);
     }
     return dialog({ title, body: form.node, submit: gettext("Save"), onSubmit });
@@ -28,7 +29,8 @@ function editSecret(title, item) {
     field(gettext("Value"), input({ name: "value", type: "password", autocomplete: "new-password", required: true })),
     soft(gettext("It is stored encrypted, and can never be read back.")),
   ];
-  const onSubmit = (data) => api("PUT", routerUrl("secrets", item?.id ?? data.get("name").trim()), { value: data.get("value") });
+  const onSubmit = (data) =>
+    api("PUT", routerUrl("secrets", item?.id ?? data.get("name").trim()), { value: data.get("value") });
   return dialog({ title, body, submit: gettext("Save"), onSubmit });
 }
 
@@ -68,10 +70,28 @@ function shelf(section) {
       div(
         "list-row",
         div("grow", element("strong", {}, item.id), soft(describe(item))),
-        iconButton("edit", gettext("Edit"), doing(() => edit(item.id, item))),
-        iconButton("delete", gettext("Delete"), doing(() => confirmDeletion(item.id, routerUrl(section, item.id)))),
+        iconButton(
+          "edit",
+          gettext("Edit"),
+          doing(() => edit(item.id, item)),
+        ),
+        iconButton(
+          "delete",
+          gettext("Delete"),
+          doing(() => confirmDeletion(item.id, routerUrl(section, item.id))),
+        ),
       );
-    const create = button(add, doing(() => edit(add, null, results.map(({ id }) => id))), { symbol: "add" });
+    const create = button(
+      add,
+      doing(() =>
+        edit(
+          add,
+          null,
+          results.map(({ id }) => id),
+        ),
+      ),
+      { symbol: "add" },
+    );
     show(node, div("flowai-row spread", soft(about), create), div("", results.map(row)));
   };
 }
@@ -85,7 +105,19 @@ function drawSettings(node) {
   }
   const link = { class: "flowai-button", href: routerUrl("export"), download: `${store.router.id}.json` };
   const download = element("a", link, icon("download"), gettext("Download the bot file"));
-  show(node, form.node, div("flowai-row spread", button(gettext("Save"), save, { kind: "flowai-button primary" }), download));
+  async function remove() {
+    if (await confirmDeletion(store.router.name, routerUrl())) document.querySelector(".toolbar a").click();
+  }
+  const others = div(
+    "flowai-row",
+    download,
+    button(gettext("Delete this bot"), remove, { kind: "flowai-button danger" }),
+  );
+  show(
+    node,
+    form.node,
+    div("flowai-row spread", button(gettext("Save"), save, { kind: "flowai-button primary" }), others),
+  );
 }
 
 export function showLibrary() {
@@ -96,5 +128,8 @@ export function showLibrary() {
     [gettext("Channels"), drawChannels],
     [gettext("Settings"), drawSettings],
   ]);
-  sheet(gettext("Library"), div("flowai-stack", soft(gettext("Changes here reach live conversations at once.")), pages));
+  sheet(
+    gettext("Library"),
+    div("flowai-stack", soft(gettext("Changes here reach live conversations at once.")), pages),
+  );
 }

@@ -1,6 +1,21 @@
 import { api } from "../../flowai/api.js";
 import { toast } from "../../flowai/ui.js";
-import { badge, checkbox, div, element, fill, icon, notice, number, reporting, select, sheet, show, soft, span } from "../kit.js";
+import {
+  badge,
+  checkbox,
+  div,
+  element,
+  fill,
+  icon,
+  notice,
+  number,
+  reporting,
+  select,
+  sheet,
+  show,
+  soft,
+  span,
+} from "../kit.js";
 import { countsOf, findingRows } from "../panels/overlays.js";
 import { flush, reloadFlow } from "../state/drafts.js";
 import { latestOnly, routerUrl } from "../state/server.js";
@@ -16,7 +31,13 @@ const SYMBOLS = { good: "check_circle", warning: "warning", danger: "error" };
 function section(title, extra) {
   const node = element("section", { class: "review", "aria-label": title });
   node.report = ({ tone = "", text, body = [] }) => {
-    const heading = div("review-heading", span(tone, icon(SYMBOLS[tone] ?? "info")), element("h3", {}, title), span(`grow ${tone}`, text), extra);
+    const heading = div(
+      "review-heading",
+      span(tone, icon(SYMBOLS[tone] ?? "info")),
+      element("h3", {}, title),
+      span(`grow ${tone}`, text),
+      extra,
+    );
     show(node, heading, body);
   };
   node.report({ text: gettext("Working…") });
@@ -32,11 +53,18 @@ class Publication {
   constructor(review, live) {
     Object.assign(this, { drafts: review.flows, live, chosen: review.flows.map((flow) => flow.id) });
     const counts = REPLAY_COUNTS.map((count) => [count, fill(gettext("Last %(count)s"), { count: number(count) })]);
-    const countPicker = select(counts, this.replayCount, (count) => this.#replay(Number(count)), { "aria-label": gettext("Conversations to replay") });
-    [this.changes, this.checks, this.tests] = [gettext("Changes"), gettext("Checks"), gettext("Tests")].map((title) => section(title));
+    const countPicker = select(counts, this.replayCount, (count) => this.#replay(Number(count)), {
+      "aria-label": gettext("Conversations to replay"),
+    });
+    [this.changes, this.checks, this.tests] = [gettext("Changes"), gettext("Checks"), gettext("Tests")].map((title) =>
+      section(title),
+    );
     this.replay = section(gettext("Replay"), countPicker);
     const body = div("reviews", this.changes, this.checks, this.tests, this.replay);
-    this.node = sheet(gettext("Review and publish"), body, { submit: gettext("Publish"), onSubmit: () => this.#publish() });
+    this.node = sheet(gettext("Review and publish"), body, {
+      submit: gettext("Publish"),
+      onSubmit: () => this.#publish(),
+    });
     this.submit = this.node.querySelector("button.primary");
     this.#show(review);
   }
@@ -68,7 +96,8 @@ class Publication {
   #allow() {
     const { flows, tests } = this.review;
     const testsAllow = tests && (this.consents.overrideTests || !tests.some((test) => test.failure));
-    this.submit.disabled = !flows.length || !testsAllow || (flows.some((flow) => flow.isOutdated) && !this.consents.overwrite);
+    this.submit.disabled =
+      !flows.length || !testsAllow || (flows.some((flow) => flow.isOutdated) && !this.consents.overwrite);
   }
 
   #flowView({ id, name, publishedVersion, isOutdated, diff }) {
@@ -77,7 +106,11 @@ class Publication {
       return this.#review();
     };
     const count = this.live.byFlow[id] ?? 0;
-    const staying = ngettext("%(count)s live session stays on its old version", "%(count)s live sessions stay on their old version", count);
+    const staying = ngettext(
+      "%(count)s live session stays on its old version",
+      "%(count)s live sessions stay on their old version",
+      count,
+    );
     const isChosen = this.chosen.includes(id);
     const overwrite = gettext("Replace version %(publishedVersion)s, which was published after this draft began");
     return div(
@@ -98,7 +131,8 @@ class Publication {
     if (!tests.length) return { text: gettext("No tests yet") };
     const failed = tests.filter((test) => test.failure);
     const counts = { passed: tests.length - failed.length, total: tests.length };
-    const override = failed.length > 0 && notice("danger", this.#consent("overrideTests", gettext("Publish even though tests fail")));
+    const override =
+      failed.length > 0 && notice("danger", this.#consent("overrideTests", gettext("Publish even though tests fail")));
     return {
       tone: failed.length ? "danger" : "good",
       text: fill(gettext("%(passed)s of %(total)s pass"), counts),
@@ -111,7 +145,9 @@ class Publication {
     this.replay.report({ text: this.review.tests ? gettext("Working…") : gettext("Fix the errors first.") });
     if (!this.review.tests) return;
     const request = api("POST", routerUrl("replay"), { count, flows: this.chosen });
-    this.replay.report(await this.#latestReplay(request.then(replayView, (error) => ({ tone: "danger", text: error.message }))));
+    this.replay.report(
+      await this.#latestReplay(request.then(replayView, (error) => ({ tone: "danger", text: error.message }))),
+    );
   }
 
   async #publish() {
@@ -131,7 +167,10 @@ class Publication {
 
 export async function showPublishing() {
   await flush();
-  const [review, live] = await Promise.all([api("POST", routerUrl("review"), {}), api("GET", routerUrl("live-sessions"))]);
+  const [review, live] = await Promise.all([
+    api("POST", routerUrl("review"), {}),
+    api("GET", routerUrl("live-sessions")),
+  ]);
   if (review.flows.length) new Publication(review, live);
   else toast(gettext("Everything is published already."));
 }

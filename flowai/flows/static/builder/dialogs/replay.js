@@ -10,7 +10,12 @@ const KINDS = {
 };
 
 function exampleView({ conversationId, step, before, after, error, script }) {
-  const side = (title, tag, replies) => div("grow", soft(title), replies.map((text) => element(tag, {}, text)));
+  const side = (title, tag, replies) =>
+    div(
+      "grow",
+      soft(title),
+      replies.map((text) => element(tag, {}, text)),
+    );
   const simulate = () => openInSimulator({ ...script, steps: script.steps.slice(0, step + 1) });
   const { say } = script.steps[step];
   return div(
@@ -18,7 +23,11 @@ function exampleView({ conversationId, step, before, after, error, script }) {
     say && element("p", {}, fill(gettext("The contact wrote: %(say)s"), { say })),
     div("sides", side(gettext("It was answered"), "del", before), side(gettext("It would be answered"), "ins", after)),
     error && element("p", { class: "danger" }, error),
-    div("flowai-row", button(gettext("Open in the simulator"), simulate, { symbol: "play_arrow" }), saveConversationButton(conversationId)),
+    div(
+      "flowai-row",
+      button(gettext("Open in the simulator"), simulate, { symbol: "play_arrow" }),
+      saveConversationButton(conversationId),
+    ),
   );
 }
 
@@ -45,7 +54,8 @@ function differenceView({ kind, isNew, place, went, goes, conversationIds, examp
 /** The replay's section of the publish dialog: its `tone`, its `text` in brief, and its `body`. */
 export function replayView({ replayed, inexact, differences }) {
   if (!replayed) return { tone: "", text: gettext("No real conversation yet") };
-  const total = (wanted) => differences.filter((one) => one.isNew && wanted(one.kind)).flatMap((one) => one.conversationIds).length;
+  const total = (wanted) =>
+    differences.filter((one) => one.isNew && wanted(one.kind)).flatMap((one) => one.conversationIds).length;
   const counts = { replayed, changed: total(() => true), frozen: total((kind) => kind === "freezes") };
   const texts = {
     good: gettext("Your changes affect none of %(replayed)s"),
@@ -54,5 +64,9 @@ export function replayView({ replayed, inexact, differences }) {
   };
   const tone = counts.frozen ? "danger" : counts.changed ? "warning" : "good";
   const doubt = gettext("Not reproduced exactly, as when a script draws a random number: %(inexact)s.");
-  return { tone, text: fill(texts[tone], counts), body: [...differences.map(differenceView), inexact > 0 && soft(fill(doubt, { inexact }))] };
+  return {
+    tone,
+    text: fill(texts[tone], counts),
+    body: [...differences.map(differenceView), inexact > 0 && soft(fill(doubt, { inexact }))],
+  };
 }

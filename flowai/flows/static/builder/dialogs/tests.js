@@ -40,15 +40,34 @@ export function verdictRow({ id, name, failure }, onChange) {
     const test = await api("GET", routerUrl("tests", id));
     openInSimulator({ ...test, steps: test.steps.slice(0, failure ? failure.step + 1 : undefined) });
   }
-  const where = failure && [fill(gettext("Step %(count)s"), { count: failure.step + 1 }), failure.flowId && placeName(failure)];
+  const where = failure && [
+    fill(gettext("Step %(count)s"), { count: failure.step + 1 }),
+    failure.flowId && placeName(failure),
+  ];
   return div(
     "list-row",
     span(failure ? "danger" : "good", icon(failure ? "cancel" : "check_circle")),
-    div("grow", element("strong", {}, name), failure && [soft(where.filter(Boolean).join(" · ")), element("p", {}, failure.message)]),
-    failure && button(gettext("Accept the new result"), changing(() => acceptResult(id))),
+    div(
+      "grow",
+      element("strong", {}, name),
+      failure && [soft(where.filter(Boolean).join(" · ")), element("p", {}, failure.message)],
+    ),
+    failure &&
+      button(
+        gettext("Accept the new result"),
+        changing(() => acceptResult(id)),
+      ),
     iconButton("play_arrow", gettext("Open in the simulator"), simulate),
-    iconButton("edit", gettext("Rename"), changing(() => rename(id))),
-    iconButton("delete", gettext("Delete"), changing(() => confirmDeletion(name, routerUrl("tests", id)))),
+    iconButton(
+      "edit",
+      gettext("Rename"),
+      changing(() => rename(id)),
+    ),
+    iconButton(
+      "delete",
+      gettext("Delete"),
+      changing(() => confirmDeletion(name, routerUrl("tests", id))),
+    ),
   );
 }
 
@@ -65,7 +84,15 @@ async function drawTests(node) {
   try {
     const { results } = await api("POST", routerUrl("test-runs"), {});
     const none = div("flowai-empty", gettext("No tests yet. Save a conversation from the simulator, or a real one."));
-    show(node, results.length ? div("", results.map((verdict) => verdictRow(verdict, () => drawTests(node)))) : none);
+    show(
+      node,
+      results.length
+        ? div(
+            "",
+            results.map((verdict) => verdictRow(verdict, () => drawTests(node))),
+          )
+        : none,
+    );
   } catch (error) {
     show(node, notice("danger", error.body?.errors ? gettext("Fix the errors first.") : error.message));
   }
@@ -77,7 +104,12 @@ async function drawConversations(node, url) {
     div("list-row", div("grow", element("strong", {}, contact), soft(clock(startedAt))), saveConversationButton(id));
   const none = div("flowai-empty", gettext("There is no conversation that you may see."));
   const more = next && button(gettext("Older"), () => drawConversations(node, next));
-  show(node, soft(gettext("A test keeps what the contact wrote, and goes into the bot file.")), results.length ? div("", results.map(row)) : none, more);
+  show(
+    node,
+    soft(gettext("A test keeps what the contact wrote, and goes into the bot file.")),
+    results.length ? div("", results.map(row)) : none,
+    more,
+  );
 }
 
 /** With `chatId`, opens on that chat's conversations. */

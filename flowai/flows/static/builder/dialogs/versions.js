@@ -14,9 +14,16 @@ async function rollBack(number) {
   const title = fill(gettext("Roll back to version %(number)s"), { number });
   const body = gettext("A copy of it is published now. Live sessions stay on their version, and your draft is kept.");
   let refusal;
-  const onSubmit = () => publish(false).catch((error) => (error.code === "testsFailed" ? (refusal = error) : Promise.reject(error)));
+  const onSubmit = () =>
+    publish(false).catch((error) => (error.code === "testsFailed" ? (refusal = error) : Promise.reject(error)));
   let isDone = await dialog({ title, body, submit: gettext("Roll back"), onSubmit });
-  if (refusal) isDone = await dialog({ title, body: refusal.message, submit: gettext("Roll back anyway"), onSubmit: () => publish(true) });
+  if (refusal)
+    isDone = await dialog({
+      title,
+      body: refusal.message,
+      submit: gettext("Roll back anyway"),
+      onSubmit: () => publish(true),
+    });
   if (!isDone) return false;
   await reloadFlow();
   emit("published");
@@ -51,7 +58,9 @@ export async function showVersions() {
     const changes = before && (await latest(api("GET", `${flowUrl("diff")}?${query}`)));
     const others = versions.filter(({ number }) => number !== after).map(({ number }) => [number, nameOf(number)]);
     const label = gettext("Compared with");
-    const picker = select([...(before ? [] : [["", "—"]]), ...others], before, (other) => open(after, other), { "aria-label": label });
+    const picker = select([...(before ? [] : [["", "—"]]), ...others], before, (other) => open(after, other), {
+      "aria-label": label,
+    });
     const actions = [
       !after && publishedVersion && thenClose(gettext("Discard the draft"), discardDraft),
       after > 0 && thenClose(gettext("Copy to the draft"), () => editCopy(after)),
@@ -59,7 +68,11 @@ export async function showVersions() {
     ];
     show(
       detail,
-      div("flowai-row spread", div("flowai-row", others.length > 0 && [soft(label), picker]), div("flowai-row", actions)),
+      div(
+        "flowai-row spread",
+        div("flowai-row", others.length > 0 && [soft(label), picker]),
+        div("flowai-row", actions),
+      ),
       changes ? diffView(changes) : soft(gettext("There is nothing earlier to compare it with.")),
     );
   });

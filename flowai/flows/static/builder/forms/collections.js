@@ -82,7 +82,10 @@ export function mapField(field) {
       const isTaken = name.value !== key && entries().some(([other]) => other === name.value);
       name.setCustomValidity(isTaken ? gettext("This name is in use.") : "");
       if (isTaken || !name.value) return;
-      set(entries().map(([other, held]) => [other === key ? name.value : other, held]), { isTyped: true });
+      set(
+        entries().map(([other, held]) => [other === key ? name.value : other, held]),
+        { isTyped: true },
+      );
       value.path[path.length] = key = name.value;
     };
     const control = controlFor(value);

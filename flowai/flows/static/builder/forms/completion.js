@@ -55,7 +55,8 @@ function offer({ target: control }) {
 function steer(event) {
   const choose = () => accept(open.names[open.index]);
   const move = (step) => () => highlight(open.index + step);
-  const command = open && { ArrowDown: move(1), ArrowUp: move(-1), Enter: choose, Tab: choose, Escape: close }[event.key];
+  const command =
+    open && { ArrowDown: move(1), ArrowUp: move(-1), Enter: choose, Tab: choose, Escape: close }[event.key];
   if (!command) return;
   event.preventDefault();
   command();
@@ -63,7 +64,12 @@ function steer(event) {
 
 export function startCompleting() {
   const variables = document.body.appendChild(element("datalist", { id: "builder-variables" }));
-  on("references", () => show(variables, store.references.variables.map((value) => element("option", { value }))));
+  on("references", () =>
+    show(
+      variables,
+      store.references.variables.map((value) => element("option", { value })),
+    ),
+  );
   document.addEventListener("input", offer);
   document.addEventListener("keydown", steer);
   document.addEventListener("focusout", close);

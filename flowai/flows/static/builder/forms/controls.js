@@ -1,9 +1,17 @@
 import { div, element, input, select } from "../kit.js";
 import { valueLabel } from "../words.js";
 
-const UNITS = [[86_400_000, "day"], [3_600_000, "hour"], [60_000, "minute"], [1000, "second"]];
+const UNITS = [
+  [86_400_000, "day"],
+  [3_600_000, "hour"],
+  [60_000, "minute"],
+  [1000, "second"],
+];
 
-const typing = ({ form, path }, read) => (event) => form.set(path, read(event.target.value), { isTyped: true });
+const typing =
+  ({ form, path }, read) =>
+  (event) =>
+    form.set(path, read(event.target.value), { isTyped: true });
 
 /** An empty text is left out, unless it must be there. */
 const orAbsent = (field) => (text) => (text || field.isRequired ? text : undefined);
@@ -48,7 +56,8 @@ export function durationControl(field) {
   let [unit] = UNITS.find(([size]) => (ms ? ms % size === 0 : size === 60_000)) ?? UNITS.at(-1);
   const amount = input({ type: "number", min: 0, step: "any", value: field.value ? field.value / unit : null });
   amount.placeholder = field.schema.default ? field.schema.default / unit : "";
-  const set = () => field.form.set(field.path, amount.value ? Math.round(amount.value * unit) : undefined, { isTyped: true });
+  const set = () =>
+    field.form.set(field.path, amount.value ? Math.round(amount.value * unit) : undefined, { isTyped: true });
   const nameOf = (unit) => {
     const format = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit, unitDisplay: "long" });
     return format.formatToParts(2).find((part) => part.type === "unit").value;
@@ -72,7 +81,11 @@ export function pickControl(field, choices, nothing = "—") {
 
 export function controlFor(field) {
   const { schema, name } = field;
-  if (schema.enum) return pickControl(field, schema.enum.map((value) => [value, valueLabel(value)]));
+  if (schema.enum)
+    return pickControl(
+      field,
+      schema.enum.map((value) => [value, valueLabel(value)]),
+    );
   if (schema.type === "integer" && /Ms$|Timeout$/.test(name)) return durationControl(field);
   if (["integer", "number"].includes(schema.type)) return numberControl(field);
   return schema.type === "string" || schema.anyOf ? textControl(field) : anyControl(field);

@@ -72,11 +72,15 @@ export function drawObject(form, path, schema, { skip = [], first = [] } = {}) {
     .map((name) => fieldOf(form, path, schema, name))
     .filter(isRelevant);
   const [rare, usual] = [fields.filter(isRare), fields.filter((field) => !isRare(field))];
-  const isInUse = rare.some(({ name, value }) => name !== "id" && value !== undefined && value?.length !== 0);
+  const isInUse =
+    schema.title !== "OptionSpec" &&
+    rare.some(({ name, value }) => name !== "id" && value !== undefined && value?.length !== 0);
   const key = JSON.stringify(path);
   const onclick = (event) => opened.set(key, !event.currentTarget.parentElement.open);
   const summary = element("summary", { onclick }, gettext("More options"));
-  const more = rare.length > 0 && element("details", { open: opened.get(key) ?? isInUse }, summary, div("form", rare.map(drawField)));
+  const more =
+    rare.length > 0 &&
+    element("details", { open: opened.get(key) ?? isInUse }, summary, div("form", rare.map(drawField)));
   return div(`form of-${schema.title}`, usual.map(drawField), more);
 }
 

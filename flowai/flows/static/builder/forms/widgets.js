@@ -20,10 +20,14 @@ const pairs = (list = []) => list.map(({ id, name }) => [id, name]);
 const from = (list, nothing) => (field) => pickControl(field, pairs(store.references[list]), nothing);
 const plain = (attributes) => (field) => textControl(field, { "data-completes": false, ...attributes });
 const variable = plain({ list: "builder-variables" });
-const code = (field) => areaControl(field, { class: "flowai-input code", rows: 5, "data-completes": false, spellcheck: "false" });
+const code = (field) =>
+  areaControl(field, { class: "flowai-input code", rows: 5, "data-completes": false, spellcheck: "false" });
 
 function ownBlock(field) {
-  return pickControl(field, store.definition.blocks.map((block) => [block.id, block.title || block.id]));
+  return pickControl(
+    field,
+    store.definition.blocks.map((block) => [block.id, block.title || block.id]),
+  );
 }
 
 function blockOfFlow(field) {
@@ -36,7 +40,8 @@ function localeName(tag) {
 }
 
 export const locales = (current) => [...new Set(["pt-BR", "en", "es", current])].map((tag) => [tag, localeName(tag)]);
-export const timezones = (current) => [...new Set([current, "UTC", ...Intl.supportedValuesOf("timeZone")])].map((id) => [id, id]);
+export const timezones = (current) =>
+  [...new Set([current, "UTC", ...Intl.supportedValuesOf("timeZone")])].map((id) => [id, id]);
 
 /** An option's id is what `{{input}}` holds, so a made-up one gives way to the first real title. */
 function optionTitle(field) {
@@ -44,7 +49,10 @@ function optionTitle(field) {
   const options = path.slice(0, -2);
   function onchange({ target }) {
     if (!/^option-\d+$/.test(sibling(field, "id")) || !slug(target.value)) return;
-    const id = freeId(slug(target.value), form.get(options).map((option) => option.id));
+    const id = freeId(
+      slug(target.value),
+      form.get(options).map((option) => option.id),
+    );
     form.set([...path.slice(0, -1), "id"], id, { isTyped: true });
     const shown = target.closest(".form").querySelector(".is-id input");
     if (shown) shown.value = id;

@@ -53,7 +53,12 @@ export async function askHowAgentEnds() {
 export async function saveAsTest(test) {
   const taken = (await api("GET", routerUrl("tests"))).results.map(({ id }) => id);
   const usual = fill(gettext("Test %(count)s"), { count: taken.length + 1 });
-  const name = (test.steps.map((step) => step.say).filter(Boolean).join(" › ") || usual).slice(0, 80);
+  const name = (
+    test.steps
+      .map((step) => step.say)
+      .filter(Boolean)
+      .join(" › ") || usual
+  ).slice(0, 80);
   const id = freeId(slug(name) || "test", taken);
   await api("PUT", routerUrl("tests", id), { ...test, id, name });
   toast(fill(gettext("Saved the test “%(name)s”."), { name }));

@@ -45,8 +45,13 @@ function identity({ id, type = "standard" }) {
     edit(renameBlock(store.definition, id, wanted));
   }
   const types = [...blockTypes().keys()].map((name) => [name, typeLabel(name)]);
-  const labelled = (name, control) => element("label", { class: "form-field" }, element("span", {}, fieldLabel(name)), control);
-  return div("form-pair identity", labelled("type", pick(types, type, retype)), labelled("id", input({ value: id, onchange: rename })));
+  const labelled = (name, control) =>
+    element("label", { class: "form-field" }, element("span", {}, fieldLabel(name)), control);
+  return div(
+    "form-pair identity",
+    labelled("type", pick(types, type, retype)),
+    labelled("id", input({ value: id, onchange: rename })),
+  );
 }
 
 function blockForm(block, preview) {
@@ -55,7 +60,8 @@ function blockForm(block, preview) {
   const drawnApart = ["id", "title", "type", "position", ...BEFORE_OWN_FIELDS, ...AFTER_OWN_FIELDS];
   const own = Object.keys(schema.properties).filter((name) => !drawnApart.includes(name));
   const isPointless = (name) => block.type === "endAttendance" && AFTER_OWN_FIELDS.includes(name) && !block[name];
-  const draw = (names) => names.filter((name) => !isPointless(name)).map((name) => drawField(fieldOf(form, [], schema, name)));
+  const draw = (names) =>
+    names.filter((name) => !isPointless(name)).map((name) => drawField(fieldOf(form, [], schema, name)));
   return div("form sections", draw(BEFORE_OWN_FIELDS), preview, draw(own), draw(AFTER_OWN_FIELDS), identity(block));
 }
 
@@ -65,7 +71,13 @@ function heading(block) {
   const oninput = ({ target }) => formOf(block.id).set(["title"], target.value || undefined, { isTyped: true });
   return [
     element("span", { "data-tone": kindOf(block).tone }, icon(kindOf(block).symbol)),
-    input({ class: "title", value: block.title, placeholder: block.id, "aria-label": gettext("Block's title"), oninput }),
+    input({
+      class: "title",
+      value: block.title ?? block.id,
+      placeholder: block.id,
+      "aria-label": gettext("Block's title"),
+      oninput,
+    }),
     iconButton("content_copy", gettext("Duplicate"), duplicateSelection),
     iconButton("delete", gettext("Delete"), deleteSelection),
     close,
@@ -73,15 +85,14 @@ function heading(block) {
 }
 
 /** Puts each finding under the innermost field that its path names. */
-function pinFindings(body, id) {
-  body.querySelectorAll(".finding-note").forEach((note) => note.remove());
-  const fields = new Map([...body.querySelectorAll("[data-path]")].map((node) => [node.dataset.path, node]));
+function pinFindings(panel, id) {
+  panel.querySelectorAll(".finding-note").forEach((note) => note.remove());
+  const fields = new Map([...panel.querySelectorAll("[data-path]")].map((node) => [node.dataset.path, node]));
   for (const { at, severity, message } of store.findings.filter((finding) => (finding.blockId ?? START) === id)) {
     const path = id === START ? at : at.slice(2);
     const field = path.map((_, cut) => fields.get(JSON.stringify(path.slice(0, path.length - cut)))).find(Boolean);
     const note = element("p", { class: `finding-note ${severity}` }, icon(severity), message);
-    if (field) field.append(note);
-    else body.prepend(note);
+    (field ?? panel.querySelector("footer")).append(note);
     const folded = field?.closest("details");
     if (folded) folded.open = true;
   }
@@ -89,8 +100,18 @@ function pinFindings(body, id) {
 
 export function inspector() {
   const [head, body] = [element("header"), div("panel-body")];
-  const preview = element("div", { class: "wa-chat preview", role: "img", "aria-label": gettext("Preview on WhatsApp") });
-  const node = element("aside", { class: "panel inspector", hidden: true, "aria-label": gettext("Block") }, head, body);
+  const preview = element("div", {
+    class: "wa-chat preview",
+    role: "img",
+    "aria-label": gettext("Preview on WhatsApp"),
+  });
+  const node = element(
+    "aside",
+    { class: "panel inspector", hidden: true, "aria-label": gettext("Block") },
+    head,
+    body,
+    element("footer"),
+  );
   const latest = latestOnly();
   let [drawnId, previewed, timer] = [];
 
@@ -99,9 +120,12 @@ export function inspector() {
     if (content === previewed) return;
     previewed = content;
     if (!content?.length) return show(preview);
-    // While a message is half made, the last good preview stays.
     const answer = await latest(api("POST", routerUrl("preview"), { content }).catch(() => null));
-    if (answer) show(preview, answer.results.flatMap((message) => bubbles(message)));
+    if (answer)
+      show(
+        preview,
+        answer.results.flatMap((message) => bubbles(message)),
+      );
   }
 
   function draw() {
@@ -114,10 +138,14 @@ export function inspector() {
     drawnId = id;
     if (node.hidden) return;
     const block = blockById(id);
-    const flowForm = () => drawObject(formOf(START), [], named("FlowDefinition"), { skip: ["blocks"], first: ["onboardingBlockId", "globalConditions"] });
+    const flowForm = () =>
+      drawObject(formOf(START), [], named("FlowDefinition"), {
+        skip: ["blocks"],
+        first: ["onboardingBlockId", "globalConditions"],
+      });
     redraw(head, heading(block));
     redraw(body, block ? blockForm(block, preview) : flowForm());
-    pinFindings(body, id);
+    pinFindings(node, id);
     drawPreview();
   }
 
@@ -127,7 +155,7 @@ export function inspector() {
     clearTimeout(timer);
     timer = setTimeout(drawPreview, PREVIEW_PAUSE_MS);
   });
-  on("findings", () => pinFindings(body, shownId()));
+  on("findings", () => pinFindings(node, shownId()));
   on("added", () => (body.querySelector("textarea, input:not([type=checkbox]), select") ?? node).focus());
   return node;
 }

@@ -56,7 +56,10 @@ export function trafficPicker() {
     const request = picker.value === "off" ? Promise.resolve(null) : api("GET", flowUrl("traffic") + picker.value);
     update({ traffic: await latest(request) });
   });
-  const picker = select(periods, "off", load, { class: "flowai-input traffic floating", "aria-label": gettext("Traffic") });
+  const picker = select(periods, "off", load, {
+    class: "flowai-input traffic floating",
+    "aria-label": gettext("Traffic"),
+  });
   on("opened published", load);
   on("flow", () => (picker.hidden = !store.flow.publishedVersion));
   return picker;
@@ -66,12 +69,18 @@ export function banner() {
   const node = element("div", { class: "banner", role: "alert" });
   on("saving", ({ state, message }) => {
     if (state === "saving") return;
-    if (state === "failed") return show(node, notice("danger", gettext("Your last edits are not saved."), " ", message));
+    if (state === "failed")
+      return show(node, notice("danger", gettext("Your last edits are not saved."), " ", message));
     if (state === "stale") {
       const advice = gettext("Your last edits are not saved. After loading theirs, Undo brings yours back.");
-      return show(node, notice("danger", span("", message, " ", advice), button(gettext("Load their version"), reloadFlow)));
+      return show(
+        node,
+        notice("danger", span("", message, " ", advice), button(gettext("Load their version"), reloadFlow)),
+      );
     }
-    const text = gettext("Version %(publishedVersion)s was published after this draft began. Publishing the draft replaces it.");
+    const text = gettext(
+      "Version %(publishedVersion)s was published after this draft began. Publishing the draft replaces it.",
+    );
     const compare = button(gettext("Compare"), showVersions);
     show(node, store.flow.isOutdated && notice("warning", span("", fill(text, store.flow)), compare));
   });

@@ -10,7 +10,9 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 function textsIn(value) {
   if (typeof value === "string") return [value];
   const isOwnText = ([name]) => !["type", "blockId", "defaultOutput", "comparison"].includes(name);
-  return Object.entries(value ?? {}).filter(isOwnText).flatMap(([, child]) => textsIn(child));
+  return Object.entries(value ?? {})
+    .filter(isOwnText)
+    .flatMap(([, child]) => textsIn(child));
 }
 
 /** Blocks whose title holds the words come before those that hold them anywhere else. */

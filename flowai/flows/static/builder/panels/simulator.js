@@ -19,7 +19,11 @@ const STATES = {
 const ATTACHMENTS = [
   { label: gettext("Image"), symbol: "image", cue: { type: "image" } },
   { label: gettext("Document"), symbol: "description", cue: { type: "document" } },
-  { label: gettext("Location"), symbol: "location_on", cue: { type: "location", details: { latitude: -23.56, longitude: -46.65 } } },
+  {
+    label: gettext("Location"),
+    symbol: "location_on",
+    cue: { type: "location", details: { latitude: -23.56, longitude: -46.65 } },
+  },
 ];
 
 const newScript = (contact = {}) => ({ contact, startAt: new Date().toISOString(), steps: [] });
@@ -68,14 +72,24 @@ export class Simulator {
   }
 
   #composer() {
-    const attach = (event) => menu(event.currentTarget, ATTACHMENTS.map((item) => ({ ...item, run: () => this.#add(item.cue) })));
+    const attach = (event) =>
+      menu(
+        event.currentTarget,
+        ATTACHMENTS.map((item) => ({ ...item, run: () => this.#add(item.cue) })),
+      );
     const onsubmit = (event) => {
       event.preventDefault();
       if (this.box.value.trim()) this.#add({ say: this.box.value });
       this.box.value = "";
     };
     const send = element("button", { class: "icon-button", "aria-label": gettext("Send") }, icon("send"));
-    return element("form", { onsubmit }, iconButton("attach_file", gettext("Send something else"), attach), this.box, send);
+    return element(
+      "form",
+      { onsubmit },
+      iconButton("attach_file", gettext("Send something else"), attach),
+      this.box,
+      send,
+    );
   }
 
   async #chooseContact() {
@@ -118,7 +132,11 @@ export class Simulator {
 
   #showErrors(errors) {
     const lines = errors.slice(0, 3).map(({ path, message }) => div("wa-system danger", `${path}: ${message}`));
-    show(this.log, systemLine("error", gettext("The draft has errors. The conversation goes on once they are fixed."), "danger"), lines);
+    show(
+      this.log,
+      systemLine("error", gettext("The draft has errors. The conversation goes on once they are fixed."), "danger"),
+      lines,
+    );
     show(this.actions);
   }
 

@@ -29,7 +29,10 @@ function askForName(title, submit, value, save) {
 
 function newFlow() {
   return askForName(gettext("New flow"), gettext("Create"), "", (name) => {
-    const id = freeId(`${store.router.id.slice(0, 80)}-${slug(name) || "flow"}`, store.flows.map((flow) => flow.id));
+    const id = freeId(
+      `${store.router.id.slice(0, 80)}-${slug(name) || "flow"}`,
+      store.flows.map((flow) => flow.id),
+    );
     return api("POST", routerUrl("flows"), { id, name });
   });
 }
@@ -40,23 +43,35 @@ function renameFlow() {
 }
 
 function deleteFlow() {
-  const text = gettext("“%(name)s” and its draft are removed at once. Sessions that are in it go on; a redirect to it freezes.");
+  const text = gettext(
+    "“%(name)s” and its draft are removed at once. Sessions that are in it go on; a redirect to it freezes.",
+  );
   async function onSubmit() {
     await flush();
     await api("DELETE", flowUrl());
     await listFlows();
     await openFlow(store.router.initialFlowId);
   }
-  return dialog({ title: gettext("Delete this flow"), body: fill(text, store.flow), submit: gettext("Delete"), onSubmit });
+  return dialog({
+    title: gettext("Delete this flow"),
+    body: fill(text, store.flow),
+    submit: gettext("Delete"),
+    onSubmit,
+  });
 }
 
 function flowMenu(event) {
-  const symbolOf = ({ id }) => (id === store.flow.id ? "check" : id === store.router.initialFlowId ? "play_circle" : "account_tree");
+  const symbolOf = ({ id }) =>
+    id === store.flow.id ? "check" : id === store.router.initialFlowId ? "play_circle" : "account_tree";
   menu(event.currentTarget, [
     ...store.flows.map((flow) => ({ label: flow.name, symbol: symbolOf(flow), run: () => openFlow(flow.id) })),
     { label: gettext("New flow"), symbol: "add", run: newFlow, isApart: true },
     { label: gettext("Rename this flow"), symbol: "edit", run: renameFlow },
-    store.flow.id !== store.router.initialFlowId && { label: gettext("Delete this flow"), symbol: "delete", run: deleteFlow },
+    store.flow.id !== store.router.initialFlowId && {
+      label: gettext("Delete this flow"),
+      symbol: "delete",
+      run: deleteFlow,
+    },
   ]);
 }
 
@@ -65,13 +80,19 @@ export function toolbar(homeUrl, simulator) {
   const status = element("span", { class: "status", role: "status" });
   const flows = button("", flowMenu, { kind: "flow-picker", "aria-label": gettext("Flows"), "aria-haspopup": "menu" });
   const [back, forth] = [iconButton("undo", gettext("Undo"), undo), iconButton("redo", gettext("Redo"), redo)];
-  const tool = (label, symbol, onClick) => button(label, onClick, { symbol, kind: "tool", title: label, "aria-label": label });
+  const tool = (label, symbol, onClick) =>
+    button(label, onClick, { symbol, kind: "tool", title: label, "aria-label": label });
 
   on("flow router", () => {
     const { name, hasDraft, publishedVersion } = store.flow;
     show(bot, store.router.name);
     show(flows, span("label", name), icon("expand_more"));
-    show(version, hasDraft ? badge(gettext("Draft"), "warning") : badge(fill(gettext("Published, v%(publishedVersion)s"), { publishedVersion }), "good"));
+    show(
+      version,
+      hasDraft
+        ? badge(gettext("Draft"), "warning")
+        : badge(fill(gettext("Published, v%(publishedVersion)s"), { publishedVersion }), "good"),
+    );
     document.title = `${name} · ${store.router.name}`;
   });
   on("saving", ({ state }) => (show(status, SAVING[state]).dataset.state = state));

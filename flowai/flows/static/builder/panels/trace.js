@@ -31,7 +31,10 @@ export function traceView(simulation) {
 
 export function variablesView(simulation) {
   const { name, email, context = {} } = simulation?.contact ?? {};
-  const ofContact = [["contact.name", name], ["contact.email", email]].filter(([, value]) => value);
+  const ofContact = [
+    ["contact.name", name],
+    ["contact.email", email],
+  ].filter(([, value]) => value);
   const ofContext = Object.entries(context).map(([key, value]) => [`contact.context.${key}`, value]);
   const rows = [...Object.entries(simulation?.variables ?? {}), ...ofContact, ...ofContext].flatMap(([key, value]) => [
     element("dt", {}, span("token", key)),

@@ -6,7 +6,8 @@ import { button, div, element, icon, span } from "../kit.js";
 import { typeLabel, typeSymbol } from "../words.js";
 
 const STYLES = { "*": "strong", _: "em", "~": "s", "`": "code" };
-const STYLED = /((?<![\p{L}\p{N}])(?:\*[^*\s](?:[^*\n]*[^*\s])?\*|_[^_\s](?:[^_\n]*[^_\s])?_|~[^~\n]+~|`[^`\n]+`)(?![\p{L}\p{N}]))/u;
+const STYLED =
+  /((?<![\p{L}\p{N}])(?:\*[^*\s](?:[^*\n]*[^*\s])?\*|_[^_\s](?:[^_\n]*[^_\s])?_|~[^~\n]+~|`[^`\n]+`)(?![\p{L}\p{N}]))/u;
 
 function text(written = "") {
   const parts = written.split(STYLED).flatMap((part, index) => {
@@ -15,7 +16,8 @@ function text(written = "") {
   return written && element("p", {}, parts);
 }
 
-const attachment = (type, ...lines) => div("wa-file", icon(typeSymbol(type)), span("", lines.filter(Boolean).join("\n")));
+const attachment = (type, ...lines) =>
+  div("wa-file", icon(typeSymbol(type)), span("", lines.filter(Boolean).join("\n")));
 
 function interactive({ type, body, action }, onTap) {
   const choice = ({ id, title, description }) => {

@@ -9,7 +9,10 @@ const selectedBlocks = () => store.selection.filter((id) => id !== START);
 /** `exit`, if given, is the `{from, key}` that will lead to it. */
 export function addBlock(kind, position, exit) {
   const { blocks } = store.definition;
-  const id = freeId(kind.id, blocks.map((block) => block.id));
+  const id = freeId(
+    kind.id,
+    blocks.map((block) => block.id),
+  );
   const title = kind.label + id.slice(kind.id.length).replace("-", " ");
   const definition = { ...store.definition, blocks: [...blocks, { id, title, position, ...kind.make() }] };
   edit(exit ? connect(definition, exit.from, exit.key, id) : definition);
@@ -34,5 +37,8 @@ export function moveSelection(x, y, key) {
   const ids = new Set(selectedBlocks());
   const moved = (block) => ({ ...block, position: { x: block.position.x + x, y: block.position.y + y } });
   if (!ids.size || !(x || y)) return;
-  edit(changeBlocks(store.definition, (block) => (ids.has(block.id) ? moved(block) : block)), { key, isTyped: true });
+  edit(
+    changeBlocks(store.definition, (block) => (ids.has(block.id) ? moved(block) : block)),
+    { key, isTyped: true },
+  );
 }

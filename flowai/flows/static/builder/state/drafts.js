@@ -8,6 +8,8 @@ const PAUSE_MS = 600;
 const RETRY_MS = 4000;
 
 const latestCheck = latestOnly();
+/** Undo outlasts a visit to another flow, unless someone else has changed this one meanwhile. */
+const histories = new Map();
 let saved = Promise.resolve();
 let isDirty = false;
 let timer;
@@ -68,8 +70,12 @@ export async function openFlow(id) {
   const flow = await api("GET", `/api/flows/${encodeURIComponent(id)}`);
   // The old flow could still be edited while the new one was on its way.
   await flush();
-  Object.assign(store, { past: [], future: [], findings: [], traffic: null, selection: [], selectedExit: null });
-  take(flow);
+  const { past, future, definition } = store;
+  histories.set(store.flow?.id, { past, future, definition, revision: store.flow?.revision });
+  const kept = histories.get(id)?.revision === flow.revision ? histories.get(id) : { past: [], future: [] };
+  Object.assign(store, { past: kept.past, future: kept.future, traffic: null, selection: [], selectedExit: null });
+  store.findings = [];
+  take({ ...flow, definition: kept.definition ?? flow.definition });
   history.replaceState(null, "", `?${new URLSearchParams({ flow: id })}`);
   emit("opened");
 }

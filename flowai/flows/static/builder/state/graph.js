@@ -43,7 +43,12 @@ export function exitsOfStart(definition) {
   return [
     { key: "onboarding", way: "onboarding", target: definition.onboardingBlockId, path: ["onboardingBlockId"] },
     ...globals,
-    { key: "exception", way: "exception", target: definition.defaultExceptionBlockId, path: ["defaultExceptionBlockId"] },
+    {
+      key: "exception",
+      way: "exception",
+      target: definition.defaultExceptionBlockId,
+      path: ["defaultExceptionBlockId"],
+    },
   ];
 }
 

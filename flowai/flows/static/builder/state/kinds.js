@@ -7,11 +7,17 @@ import { store } from "./store.js";
 
 const text = () => [{ type: "text", text: "" }];
 const acting = (action) => () => ({ inputActions: [action] });
-const has = (...types) => (block) => actionsOf(block).some((action) => types.includes(action.type));
+const has =
+  (...types) =>
+  (block) =>
+    actionsOf(block).some((action) => types.includes(action.type));
 const isOfType = (type) => (block) => block.type === type;
 
 function choice() {
-  const options = [1, 2].map((count) => ({ id: `option-${count}`, title: fill(gettext("Option %(count)s"), { count }) }));
+  const options = [1, 2].map((count) => ({
+    id: `option-${count}`,
+    title: fill(gettext("Option %(count)s"), { count }),
+  }));
   return { content: [{ type: "choice", text: "", options }], input: { validation: { rule: "choice" } } };
 }
 
