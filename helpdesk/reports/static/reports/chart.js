@@ -25,7 +25,7 @@ function valueAxis(series, unit, stacked) {
     max: unit === "percent" ? 100 : undefined,
     border: { display: false },
     grid: { color: themed("--line") },
-    ticks: { color: themed("--text-soft"), maxTicksLimit: 7, precision, stepSize, callback },
+    ticks: { color: themed("--text-soft"), maxTicksLimit: 7, maxRotation: 0, precision, stepSize, callback },
   };
 }
 

@@ -6,7 +6,7 @@ const DATES = {
   month: { month: "short", year: "numeric" },
 };
 
-/** "3 min 20 s": a length of time in its two largest units. */
+/** "3m 20s": a length of time in its two largest units. */
 export function span(seconds) {
   const whole = Math.max(Math.round(seconds), 0);
   const counts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
@@ -14,7 +14,7 @@ export function span(seconds) {
   return UNITS.map(([unit], index) => [counts[index], { style: "unit", unit, unitDisplay: "narrow" }])
     .slice(first, first + 2)
     .filter(([count], index) => count || !index)
-    .map(([count, options]) => count.toLocaleString(language, options))
+    .map(([count, options]) => count.toLocaleString(language, options).replace(/\s/g, ""))
     .join(" ");
 }
 
