@@ -160,7 +160,7 @@ class DeskView(APIView):
         user: Any = request.user
         readable, is_waiting = readable_tickets(request), Q(status=Ticket.Status.WAITING)
         own = readable.filter(assignee=user)
-        held = list(own.filter(OPEN))
+        held = list(own.filter(OPEN).order_by("number"))
         written_late = own.filter(~OPEN, unread__gt=0).order_by("-number")[:_CLOSED_UNREAD]
         attendant: Any = Attendant.objects.filter(user=user).select_related("user").first() or Attendant(user=user)
         attendant.load = len(held)

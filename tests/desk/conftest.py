@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 import pytest
@@ -5,10 +6,18 @@ from django.contrib.auth.models import Group, User
 from django.db.models import F
 from knox.models import AuthToken
 
+from flowai.gateways.models import Channel
+from flowai.gateways.whatsapp.templates import outline
 from helpdesk import timers
 from helpdesk.models import Attendant, Queue, Ticket
 from tests.support import bots
 from tests.support.site import Site
+
+
+def hours_ago(hours):
+    """As the timestamp of a WhatsApp message."""
+    return str(int(time.time()) - hours * 3600)
+
 
 QUEUES = [{"id": "support", "name": "Support"}, {"id": "billing", "name": "Billing"}]
 
@@ -69,3 +78,13 @@ class Office:
 @pytest.fixture
 def office(site):
     return Office(site)
+
+
+@pytest.fixture
+def template(office):
+    """A bot with an approved template, and the template as a request names it."""
+    office.open()
+    channel = Channel.objects.get(type="whatsapp")
+    components = [{"type": "BODY", "text": "Hi {{1}}, can we go on?"}]
+    channel.templates.create(name="resume", language="en", category="UTILITY", outline=outline(components))
+    return {"name": "resume", "parameters": ["Bia"]}

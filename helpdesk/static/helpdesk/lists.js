@@ -36,7 +36,7 @@ export class TicketLists {
 
   refresh = coalesced(async () => {
     const desk = await api("GET", `/api/desk?waiting=${this.#waitingShown}`);
-    desk.mine.sort((one, other) => isAsleep(one) - isAsleep(other) || one.number - other.number);
+    desk.mine.sort((one, other) => isAsleep(one) - isAsleep(other));
     if (this.#desk) this.#alertToNews(desk);
     this.#desk = desk;
     this.onAttendant(desk.attendant);

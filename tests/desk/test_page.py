@@ -1,0 +1,123 @@
+from django.core.management import call_command
+from playwright.sync_api import expect
+
+from tests.desk.conftest import hours_ago
+from tests.support import bots
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def write(box, text):
+    box.fill(text)
+    box.press("Enter")
+
+
+def composer(desk):
+    return desk.get_by_label("Message", exact=True)
+
+
+def submit(desk, name):
+    desk.get_by_role("dialog").get_by_role("button", name=name).click()
+
+
+def online(pages, member):
+    desk = pages.open("/admin/desk/", member.user)
+    desk.get_by_label("My status").select_option("online")
+    return desk
+
+
+def test_a_visitor_and_two_attendants_talk_transfer_and_close(office, pages):
+    name = {"type": "setContact", "name": "{{input}}"}
+    flow = bots.definition(bots.step("name", then="desk", inputActions=[name]), *bots.DESK["blocks"])
+    office.open(flow, sections={"cannedReplies": [{"id": "olá", "text": "Hi {{contact.name}}"}]})
+    ana, eva = online(pages, office.hire("Ana")), online(pages, office.hire("<b>Eva</b>", ["billing"]))
+    visitor = pages.open("/chat/site")
+
+    write(visitor.get_by_label("Your message"), MARKUP)
+    ana.get_by_role("region", name="My tickets").get_by_role("link", name=MARKUP).click()
+    expect(ana.get_by_role("log")).to_contain_text(MARKUP)
+    composer(ana).fill("/ola")
+    ana.get_by_role("option", name="/olá").click()
+    composer(ana).press("Enter")
+    expect(visitor.get_by_role("log")).to_contain_text(f"Hi {MARKUP}")
+
+    ana.keyboard.press("Alt+t")
+    ana.get_by_role("dialog").get_by_label("Queue").select_option("billing")
+    ana.get_by_role("dialog").get_by_label("Private note").fill("<i>a refund</i>")
+    submit(ana, "Transfer")
+    expect(ana.get_by_text("You have no ticket.")).to_be_visible()
+    eva.get_by_role("region", name="My tickets").get_by_role("link").click()
+    expect(eva.get_by_role("log")).to_contain_text("<i>a refund</i>")
+    expect(eva.get_by_role("log")).to_contain_text("Assigned to <b>Eva</b>")
+    write(visitor.get_by_label("Your message"), "thanks")
+    expect(eva.get_by_role("log")).to_contain_text("thanks")
+
+    eva.get_by_role("button", name="Close ticket").click()
+    submit(eva, "Close ticket")
+    expect(visitor.get_by_role("log")).to_contain_text("Back from ticket billing")
+    expect(visitor.get_by_role("log")).not_to_contain_text("refund")
+    expect(eva.get_by_text("You have no ticket.")).to_be_visible()
+
+
+def test_the_desk_catches_up_after_a_drop_scrolls_back_and_keeps_a_draft(office, pages):
+    office.open()
+    ana, (bia, ticket) = office.hire("Ana").go("online"), office.caller("m0")
+    for number in range(1, 70):
+        bia.send(f"m{number}")
+    office.site.settle()
+    desk = pages.open(f"/admin/desk/?ticket={ticket['id']}", ana.user)
+    composer(desk).fill("half a thought")
+    sockets, network = [], {"is_up": True}
+    desk.route_web_socket("**/ws/desk", lambda ws: sockets.append((ws, network["is_up"] and ws.connect_to_server())))
+    desk.reload()
+    expect(composer(desk)).to_have_value("half a thought")
+    received = desk.locator(".flowai-bubble.in p")
+    expect(received).to_have_count(50)
+
+    network["is_up"] = False
+    for end in sockets[0]:
+        end.close()
+    expect(desk.get_by_text("The connection was lost")).to_be_visible()
+    for number in range(70, 300):
+        bia.send(f"m{number}")
+    office.site.settle()
+    network["is_up"] = True
+    sockets[-1][0].close()
+    expect(received).to_have_count(280, timeout=30_000)
+    desk.get_by_role("log").evaluate("log => log.scrollTo(0, 0)")
+
+    expect(received).to_have_text([f"m{number}" for number in range(300)])
+
+
+def test_the_composer_offers_templates_once_the_window_is_over(office, template, pages):
+    ana = office.hire("Ana").go("online")
+    bia, ticket = office.caller(timestamp=hours_ago(25))
+    desk = pages.open(f"/admin/desk/?ticket={ticket['id']}", ana.user)
+
+    desk.get_by_role("button", name="Choose a template").click()
+    expect(composer(desk)).to_be_hidden()
+    desk.get_by_label("{{1}}").fill("<b>Bia</b>")
+    expect(desk.get_by_label("Preview")).to_have_text("Hi <b>Bia</b>, can we go on?")
+    submit(desk, "Send")
+    assert bia.news(1) == ["[template]"]
+
+    bia.report(bia.received[-1], "read")
+    expect(desk.get_by_role("log").get_by_role("img", name="Read")).to_be_visible()
+    bia.send("yes")
+    expect(composer(desk)).to_be_visible()
+    expect(desk.get_by_text("23 hr left to reply")).to_be_visible()
+
+
+def test_the_demo_bot_reaches_the_desk(pages, boss):
+    call_command("prepare")
+    visitor, desk = pages.open("/chat/demo"), pages.open("/admin/desk/", boss)
+    write(visitor.get_by_label("Your message"), "hello")
+    expect(visitor.get_by_role("log")).to_contain_text("your name")
+    write(visitor.get_by_label("Your message"), "Bia")
+    visitor.get_by_role("button", name="Talk to a person").click()
+
+    desk.get_by_role("region", name="Waiting").get_by_role("link", name="Bia").click()
+    desk.get_by_role("button", name="Take", exact=True).click()
+    write(composer(desk), "A person here")
+
+    expect(visitor.get_by_role("log")).to_contain_text("A person here")
