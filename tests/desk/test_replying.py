@@ -100,7 +100,7 @@ def test_notes_stay_private_and_canned_replies_are_filled_in(office):
 
 def test_a_file_is_stored_once_and_not_at_all_if_it_is_refused(office, client):
     office.open()
-    ana, (_, ticket) = office.hire("Ana"), office.caller()
+    ana, (bia, ticket) = office.hire("Ana"), office.caller()
     client.force_login(ana.user)
 
     def attach(client_id):
@@ -109,6 +109,9 @@ def test_a_file_is_stored_once_and_not_at_all_if_it_is_refused(office, client):
 
     assert [attach("f1"), attach("f1"), ana.act(ticket, "close").status, attach("f2")] == [202, 202, 200, 409]
     assert [file.name for file in StoredFile.objects.all()] == ["bill.pdf"]
+    assert bia.news(2) == ["[document]", "Back from ticket support"]
+    download = f"/api/files/{StoredFile.objects.get().id}"
+    assert (ana.get(download), office.hire("Eva", ["billing"]).api("GET", download).status) == ("%PDF-1.4", 404)
 
 
 def test_the_conversation_pages_backwards_and_forwards_without_a_gap(office):

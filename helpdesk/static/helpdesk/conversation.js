@@ -91,7 +91,8 @@ export class Conversation {
     const events = [...this.#events.values()].sort((one, other) => one.id - other.id);
     const entries = [];
     for (const message of this.#inOrder()) {
-      while (events.length && new Date(events[0].createdAt) <= new Date(message.createdAt)) entries.push(events.shift());
+      const saidAt = new Date(message.createdAt);
+      while (events.length && new Date(events[0].createdAt) <= saidAt) entries.push(events.shift());
       entries.push(message);
     }
     return [...entries, ...events, ...[...this.#expected.values()].filter(({ id }) => !this.#messages.has(id))];

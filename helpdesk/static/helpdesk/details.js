@@ -45,6 +45,7 @@ function drawTags({ tags, suggestedTags, isEditable }, view) {
 
 function drawTicket({ openedAt, firstResponseAt, closedAt, rating, sessionId }, view) {
   const link = (href, name, label) => element("a", { class: "flowai-link desk-file", href }, icon(name), label);
+  const sessionUrl = `/admin/sessions/${encodeURIComponent(sessionId)}`;
   const times = [
     [gettext("Opened"), openedAt],
     [gettext("First response"), firstResponseAt],
@@ -55,7 +56,7 @@ function drawTicket({ openedAt, firstResponseAt, closedAt, rating, sessionId }, 
     null,
     facts([...times, [gettext("Rating"), rating && "★".repeat(rating).padEnd(5, "☆")]]),
     link(`${view.url}/transcript`, "download", gettext("Download the transcript")),
-    me.seesSessions && link(`/admin/sessions/${encodeURIComponent(sessionId)}`, "account_tree", gettext("Open the session")),
+    me.seesSessions && link(sessionUrl, "account_tree", gettext("Open the session")),
   );
 }
 
@@ -68,7 +69,8 @@ function drawOthers(tickets, view) {
   const links = tickets.map(({ id, number, queueName, openedAt, closedAt }) => {
     const label = [`#${number}`, queueName ?? gettext("AI agent")].join(" · ");
     const state = closedAt ? element("small", {}, clock(openedAt)) : badge(gettext("Still open"), "good");
-    return element("p", { class: "flowai-row spread" }, ticketLink(id, view.open, { class: "flowai-link" }, label), state);
+    const link = ticketLink(id, view.open, { class: "flowai-link" }, label);
+    return element("p", { class: "flowai-row spread" }, link, state);
   });
   return section(gettext("Other tickets"), null, links);
 }

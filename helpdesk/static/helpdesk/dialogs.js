@@ -55,11 +55,11 @@ export async function closeDialog(view, ticket) {
   dialog({
     title: fill(gettext("Close ticket #%(number)s"), ticket),
     body: [
-      choices.length > 0 && element("div", { class: "flowai-row" }, choices),
       field(
         ticket.requiresTag ? gettext("Tags (at least one is required)") : gettext("Tags"),
         input("more", { placeholder: gettext("Separated by commas"), autofocus: true }),
       ),
+      choices.length > 0 && element("div", { class: "flowai-row" }, choices),
       field(gettext("Then send the contact to"), flow),
       blockField,
     ],

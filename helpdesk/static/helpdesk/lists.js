@@ -91,7 +91,7 @@ export class TicketLists {
     const parts = rowParts({
       name: ticket.contactName,
       at: isWaiting ? ticket.openedAt : (ticket.lastMessageAt ?? ticket.openedAt),
-      text: ticket.preview || `#${ticket.number}`,
+      text: ticket.preview || (ticket.lastMessageAt ? gettext("Attachment") : `#${ticket.number}`),
       unread: ticket.unread,
       badges: [
         isWaiting && badge(ticket.queueName),

@@ -132,7 +132,7 @@ export class TicketView {
       snooze && !ticket.snoozedUntil && iconButton("snooze", gettext("Snooze"), snooze),
       snooze && ticket.snoozedUntil && iconButton("alarm_off", gettext("End the snooze"), snooze),
       transfer && isAi && button(gettext("Hand to a person"), transfer, "primary"),
-      transfer && !isAi && iconButton("move_up", gettext("Transfer"), transfer),
+      transfer && !isAi && button(gettext("Transfer"), transfer),
       close && button(gettext("Close ticket"), close),
     ];
     return element(
