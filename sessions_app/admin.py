@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
+import sessions_app.channels.admin  # noqa: F401
 from flowai.base import navigation, redis
 from flowai.base.admin import ReadOnlyAdmin, as_code
 from flowai.flows.models import Router

@@ -2,18 +2,24 @@
 
 import re
 from datetime import datetime, timedelta
+from uuid import uuid5
 
 from django.utils.translation import gettext as _
 
 from flowai.base.errors import Refused
+from flowai.base.ids import new_id
+from flowai.base.language import localized
+from flowai.engine.errors import FlowError
 from flowai.engine.limits import META_WINDOW_MS
 from flowai.engine.messages import Sender, Template
+from flowai.engine.session import JumpTarget, Value, check_size
 from flowai.engine.values.rules import canonical
 from flowai.gateways.gateway import Line
 from flowai.gateways.models import Channel, MessageTemplate
 from flowai.gateways.registry import line_of
 from flowai.gateways.whatsapp import templates
 from flowai.gateways.whatsapp.phones import canonical_phone
+from sessions_app import commands
 from sessions_app.descriptions import is_web_url
 from sessions_app.history.contacts import chat_of
 from sessions_app.models import Chat, Contact
@@ -83,3 +89,18 @@ def chat_for_phone(channel: Channel, typed: str, name: str = "") -> Chat:
     ):
         raise Refused("badPhone", _("This is not a valid phone number. Include the country and area codes."))
     return chat_of(line_of(channel), Sender(phone=phone.removeprefix("+"), name=name))
+
+
+def start_in_flow(
+    chat: Chat, template: Template, target: JumpTarget, variables: dict[str, Value], wait_ms: int, client_id: str | None
+) -> str:
+    """Sends the template, and parks the contact at `target` for their answer. Returns the message's id."""
+    if chat.open_ticket:
+        raise Refused("ticketOpen", _("This contact has an open ticket. Send the template on it."))
+    try:
+        check_size(variables)
+    except FlowError as error:
+        raise Refused(error.kind, localized(error.cause)) from None
+    id = str(uuid5(chat.id, client_id)) if client_id else new_id()
+    commands.say(chat, template, commands.Start, id=id, target=target, variables=variables, wait_ms=wait_ms)
+    return id

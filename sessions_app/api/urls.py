@@ -1,6 +1,6 @@
 from django.urls import path
 
-from sessions_app.api import history, sessions, templates
+from sessions_app.api import channels, history, sessions, templates
 from sessions_app.media.serving import FileView
 
 urlpatterns = [
@@ -14,4 +14,10 @@ urlpatterns = [
     path("chats/<uuid:chat_id>/messages", history.MessagesView.as_view()),
     path("files/<uuid:file_id>", FileView.as_view()),
     path("channels/<int:channel_id>/templates", templates.TemplatesView.as_view()),
+    path("channels", channels.ChannelsView.as_view()),
+    path("channels/<int:channel_id>", channels.ChannelView.as_view()),
+    path("channels/<int:channel_id>/test", channels.ChannelTestView.as_view()),
+    path("channels/<int:channel_id>/health", channels.ChannelHealthView.as_view()),
+    path("channels/<int:channel_id>/templates/sync", templates.TemplateSyncView.as_view()),
+    path("channels/<int:channel_id>/conversations", templates.ConversationsView.as_view()),
 ]

@@ -1,38 +1,33 @@
-import secrets
-import time
 from typing import Annotated, Any
 
 import msgspec
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.core import signing
 
 from flowai.base.clock import as_ms, now_ms
 from flowai.base.database import in_thread
 from flowai.base.outages import OUTAGES, report_outage
 from flowai.base.sockets import REFUSED, is_from_own_page, origin_of
-from flowai.engine.messages import Inbound, Record, Sender
-from flowai.gateways.gateway import Incoming, Line
+from flowai.engine.messages import MEDIA_TYPES, Inbound, Record
+from flowai.gateways.gateway import Line
 from flowai.gateways.webchat.gateway import frame_of, visitor_group
 from sessions_app.history.writer import wait_until_written
+from sessions_app.media.files import signed_path
 from sessions_app.models import Message
 from sessions_app.pipeline.intake import Intake
+from sessions_app.store.inbox import OverQuota
+from sessions_app.webchat.visitors import ChatClosed, ClientId, Credentials, Impostor, Visitor
 
 MAX_TEXT_CHARS = 4_096
-FRAMES_PER_MINUTE = 120
 _HISTORY_MESSAGES = 200
 _TRY_LATER = 1013
 
 
-class _Frame(Record, tag_field="type", tag=str.lower):
+class Hello(Credentials, tag_field="type", tag="hello", kw_only=True):
     pass
 
 
-class Hello(_Frame, kw_only=True):
-    visitor: str | None = None
-
-
-class Say(_Frame, kw_only=True):
-    id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,64}\Z")]
+class Say(Record, tag_field="type", tag="say", kw_only=True):
+    id: ClientId
     text: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_TEXT_CHARS)]
     option_id: Annotated[str, msgspec.Meta(max_length=MAX_TEXT_CHARS)] | None = None
 
@@ -41,16 +36,16 @@ _decode = msgspec.json.Decoder(Hello | Say).decode
 
 
 class VisitorConsumer(AsyncWebsocketConsumer):
-    user_id = ""
-    _minute, _frames = 0, 0
+    visitor: Visitor | None = None
 
     async def connect(self) -> None:
-        self.intake = Intake.current()
-        await self.intake.catalog.catch_up()
-        line = self._line()
+        intake = Intake.current()
+        await intake.catalog.catch_up()
+        line = intake.lines.find("webchat", self.scope["url_route"]["kwargs"]["channel_id"])
         allowed = {origin_of(self.scope), "*"} & set(line.spec.allowed_origins if line else ())
         # A native app sends no origin, and unlike a foreign page it has no browser's cookies or network to borrow.
         if line and (allowed or is_from_own_page(self.scope) or not origin_of(self.scope)):
+            self.line = line
             await self.accept()
         else:
             await self.close()
@@ -58,17 +53,22 @@ class VisitorConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
             frame = _decode(text_data or "")
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             return await self._send(type="error", code="badFrame", detail=str(error))
-        if self._is_flooding():
-            return await self._send(type="error", code="tooFast", id=getattr(frame, "id", None))
         try:
             if isinstance(frame, Hello):
                 await self._greet(frame)
-            elif self.user_id:
-                await self._store(frame)
+            elif self.visitor:
+                await self._store(self.visitor, frame)
             else:
                 await self._send(type="error", code="helloFirst", id=frame.id)
+        except OverQuota:
+            await self._send(type="error", code="tooFast", id=getattr(frame, "id", None))
+        except Impostor:
+            await self._send(type="error", code="badIdentity")
+            await self.close(REFUSED)
+        except ChatClosed:
+            await self.close(REFUSED)
         except OUTAGES as error:
             report_outage("The web chat", error)
             await self.close(_TRY_LATER)
@@ -77,22 +77,16 @@ class VisitorConsumer(AsyncWebsocketConsumer):
         await self._send(type="message", message=event["message"])
 
     async def _greet(self, hello: Hello) -> None:
-        if not (line := self._line()):
-            return await self.close(REFUSED)
-        signer = signing.Signer(salt=f"webchat {line.account}")
-        is_new = False
-        if not self.user_id:
-            try:
-                self.user_id = signer.unsign(hello.visitor or "")
-            except signing.BadSignature:
-                self.user_id, is_new = secrets.token_hex(12), True
+        visitor = self.visitor or Visitor.of(self.line, hello, self.scope)
+        line, is_first = await visitor.spend("hello"), self.visitor is None
+        if is_first:
             # Before the history is read, so that nothing falls between the two.
-            self.groups = [visitor_group(line, self.user_id)]
+            self.visitor, self.groups = visitor, [visitor_group(line, visitor.sender.user_id)]
             await self.channel_layer.group_add(self.groups[0], self.channel_name)
-        messages = [] if is_new else await _history(line, self.user_id)
-        await self._send(type="welcome", visitor=signer.sign(self.user_id), messages=messages)
+        messages = [] if is_first and visitor.is_new else await _history(line, visitor.sender.user_id)
+        await self._send(type="welcome", visitor=visitor.token, messages=messages)
 
-    async def _store(self, said: Say) -> None:
+    async def _store(self, visitor: Visitor, said: Say) -> None:
         message = Inbound(
             external_id=said.id,
             type="text" if said.option_id is None else "interactive",
@@ -101,20 +95,8 @@ class VisitorConsumer(AsyncWebsocketConsumer):
             choice_id=said.option_id,
             is_tap=said.option_id is not None,
         )
-        while line := self._line():
-            incoming = Incoming(line.account, Sender(user_id=self.user_id), message, f"{self.user_id} {said.id}")
-            if await self.intake.store([(line, incoming)]):
-                return await self._send(type="stored", id=said.id)
-            await self.intake.catalog.catch_up()
-        await self.close(REFUSED)
-
-    def _line(self) -> Line | None:
-        return self.intake.lines.find("webchat", self.scope["url_route"]["kwargs"]["channel_id"])
-
-    def _is_flooding(self) -> bool:
-        minute = int(time.monotonic() // 60)
-        self._minute, self._frames = minute, self._frames + 1 if minute == self._minute else 1
-        return self._frames > FRAMES_PER_MINUTE
+        await visitor.spend("say", message)
+        await self._send(type="stored", id=said.id)
 
     async def _send(self, **frame: Any) -> None:
         await self.send(msgspec.json.encode(frame).decode())
@@ -133,7 +115,11 @@ async def _history(line: Line, user_id: str) -> list[dict[str, Any]]:
 
 
 def _frame(message: Message) -> dict[str, Any]:
-    as_text, at = {"type": "text", "text": message.text}, as_ms(message.created_at)
-    if message.direction == Message.Direction.IN:
-        return frame_of(message.external_id, "in", at, as_text)
-    return frame_of(str(message.id), "out", at, message.content or as_text)
+    content, is_own = message.content or {}, message.direction == Message.Direction.IN
+    if is_own and message.type in MEDIA_TYPES:
+        content = {"type": "media", "kind": message.type, "filename": content["details"]["filename"]}
+    elif is_own or not content:
+        content = {"type": "text", "text": message.text}
+    link = signed_path(message.id) if content["type"] == "media" and not content.get("url") else ""
+    id = message.external_id if is_own else str(message.id)
+    return frame_of(id, message.direction, as_ms(message.created_at), content, link)
