@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from flowai.base.api import filtered, validated
 from flowai.base.language import localized
-from flowai.flows.api import InvalidSerializer
+from  import InvalidSerializer
 from flowai.flows.botfile.errors import InvalidBotFile, describe
 from flowai.flows.models import Router
 from flowai.gateways.failures import explain

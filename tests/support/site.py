@@ -11,6 +11,8 @@ from typing import Any
 from tests.support import bots
 from tests.support.waiting import eventually
 
+INSTAGRAM = "178400"
+
 _serial = count(1)
 
 
@@ -64,6 +66,9 @@ class Site:
 
     def person(self, name="Bia", **identity):
         return Person(self, name, **identity)
+
+    def follower(self):
+        return Follower(self)
 
     def settle(self):
         """Waits until all that has been sent has had its effects, where that can be known."""
@@ -129,3 +134,21 @@ class Person:
     def tickets(self):
         self.site.settle()
         return self.site.rows(f"/api/tickets?sessionId={self.session_id}")
+
+
+class Follower(Person):
+    """Someone on Instagram."""
+
+    def __init__(self, site):
+        super().__init__(site, "", phone=None, user_id=f"88{next(_serial):08}")
+        self.session_id = f"ig-{INSTAGRAM}-{self.user_id}"
+
+    def send(self, text=None, **fields):
+        self.event(message={"mid": f"mid.{next(_serial)}"} | ({"text": text} if text else {}) | fields)
+
+    def event(self, **fields):
+        ends = [{"id": self.user_id}, {"id": INSTAGRAM}]
+        sender, recipient = reversed(ends) if fields.get("message", {}).get("is_echo") else ends
+        event = {"sender": sender, "recipient": recipient, "timestamp": time.time_ns() // 10**6} | fields
+        body = {"object": "instagram", "entry": [{"id": INSTAGRAM, "messaging": [event]}]}
+        assert self.site.webhook(body, channel="instagram") == 200
