@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from flowai.base.api import filtered, validated
 from flowai.base.language import localized
-from  import InvalidSerializer
+from flowai.flows.api.base import Mistakes
 from flowai.flows.botfile.errors import InvalidBotFile, describe
 from flowai.flows.models import Router
 from flowai.gateways.failures import explain
@@ -86,7 +86,7 @@ class ChannelsView(generics.ListAPIView[Channel]):
         """Every channel, oldest first."""
         return self.list(request)
 
-    @extend_schema(request=NewChannelSerializer, responses={201: ChannelSerializer, 400: InvalidSerializer})
+    @extend_schema(request=NewChannelSerializer, responses={201: ChannelSerializer, 400: Mistakes})
     def post(self, request: Request) -> Response:
         """Adds a channel to a router."""
         body = validated(NewChannelSerializer, request)
@@ -98,7 +98,7 @@ class ChannelView(generics.RetrieveAPIView[Channel]):
     permission, serializer_class = {"GET": VIEW, "PATCH": CHANGE}, ChannelSerializer
     queryset, lookup_url_kwarg = Channel.objects.all(), "channel_id"
 
-    @extend_schema(request=ChannelChangeSerializer, responses={200: ChannelSerializer, 400: InvalidSerializer})
+    @extend_schema(request=ChannelChangeSerializer, responses={200: ChannelSerializer, 400: Mistakes})
     def patch(self, request: Request, channel_id: int) -> Response:
         """Changes a channel's settings, or switches it on or off."""
         return _save(request, self.get_object(), validated(ChannelChangeSerializer, request), status.HTTP_200_OK)

@@ -29,4 +29,5 @@ def alert(channel_id: int, news: ChannelAlert) -> None:
         ),
     }[news.kind]
     data = {"channelId": channel_id, "code": news.code, "detail": news.detail}
-    send_alert(channel.router_id, news.kind, *(words.render(channel.router.locale) for words in (subject, text)), data)
+    locale = channel.router.locale
+    send_alert(channel.router_id, news.kind, subject.render(locale), text.render(locale), data)

@@ -77,7 +77,9 @@ class ChannelForm(forms.Form):
 
     def __init__(self, channel: Channel, data: Any = None, router_id: str | None = None) -> None:
         shape = GATEWAYS[channel.type].spec
-        self.defaults = {field.alias: field.default for field in shape.model_fields.values() if not field.is_required()}
+        self.defaults = {
+            str(field.alias): field.default for field in shape.model_fields.values() if not field.is_required()
+        }
         verify_token = channel.credentials.get("verifyToken") or secrets.token_urlsafe(18)
         own = {"router": channel.router_id or router_id, "verifyToken": verify_token, "isActive": channel.is_active}
         super().__init__(data, initial=self.defaults | as_written(channel) | own, label_suffix="")

@@ -35,7 +35,7 @@ def _error(status: int, code: str, detail: str) -> JsonResponse:
 async def upload(request: HttpRequest, channel_id: str) -> JsonResponse:
     try:
         return JsonResponse(await _take(request, channel_id), status=201)
-    except (msgspec.ValidationError, KeyError):
+    except msgspec.ValidationError:
         return _error(400, "badRequest", _("Send a form with a file, an id and the visitor's credentials."))
     except Impostor:
         return _error(403, "badIdentity", _("The chat does not know you. Reload the page."))
@@ -55,7 +55,9 @@ async def _take(request: HttpRequest, channel_id: str) -> dict[str, Any]:
     await intake.catalog.catch_up()
     if not (line := intake.lines.find("webchat", channel_id)):
         raise ChatClosed
-    given, file = await in_thread(lambda: (request.POST.dict(), request.FILES["file"]))
+    given, file = await in_thread(lambda: (request.POST.dict(), request.FILES.get("file")))
+    if file is None:
+        raise msgspec.ValidationError
     fields = msgspec.convert(given, Fields)
     if (visitor := Visitor.of(line, fields, request.scope)).is_new:  # type: ignore[attr-defined]
         raise Impostor
@@ -64,7 +66,7 @@ async def _take(request: HttpRequest, channel_id: str) -> dict[str, Any]:
     # The same for a repeat of this upload.
     message_id = str(uuid5(chat.id, fields.id))
     media = await in_thread(files.store_upload, chat, message_id, file)
-    details = {"filename": media.filename, "mimeType": files.plain_mime_type(file.content_type, file.name)}
+    details = {"filename": media.filename, "mimeType": files.plain_mime_type(file.content_type, file.name or "")}
     message = Inbound(external_id=fields.id, type=media.kind, sent_at=now_ms(), details=details)
     await visitor.spend("say", message, message_id)
     return frame_of(fields.id, "in", message.sent_at, msgspec.to_builtins(media), files.signed_path(message_id))

@@ -134,11 +134,10 @@ def test_a_page_of_messages_costs_no_query_per_row(site, client, boss, django_as
     assert sum(bool(row["file"] and row["quoted"]) for row in rows) == 10
 
 
-_WORDS = st.sampled_from(
-    """id mid type text body from url payload title image audio location interactive nfm_reply response_json button_reply
-    contacts name phones order product_items reaction edit revoke system wa_id user_id context referral errors code status
-    message attachments reply_to story postback read message_edit is_echo is_deleted timestamp latitude 5511 BR.1""".split()
-)
+_FIELDS = """id mid type text body from url payload title image audio location interactive nfm_reply response_json
+button_reply contacts name phones order product_items reaction edit revoke system wa_id user_id context referral errors
+code status message attachments reply_to story postback read message_edit is_echo is_deleted timestamp latitude BR.1"""
+_WORDS = st.sampled_from(_FIELDS.split())
 _JUNK = st.recursive(
     _WORDS | st.none() | st.booleans() | st.floats() | st.text(st.characters(), max_size=3),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_WORDS, inner, max_size=5),
