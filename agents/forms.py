@@ -55,7 +55,7 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 class GuardrailsWidget(forms.Textarea):
     class Media:
         css = {"all": ["agents/agents.css"]}
-        js = [forms.Script("agents/guardrails.js", type="module")]  # type: ignore[attr-defined]
+        js = [forms.Script("agents/guardrails.js", type="module")]
 
 
 class AgentForm(SpecForm):

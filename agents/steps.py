@@ -119,7 +119,7 @@ class Step:
         for item in reply.output or ():
             if item.type == "reasoning" and item.encrypted_content:
                 # Without its summary, which is prose that no mask has been over.
-                kept = {"id": item.id, "summary": [], "encrypted_content": item.encrypted_content}
+                kept: dict[str, Any] = {"id": item.id, "summary": [], "encrypted_content": item.encrypted_content}
                 reasoning.append({"type": "reasoning", **kept})
                 continue
             if item.type == "message" and item.text:

@@ -56,7 +56,7 @@ def _transfer(run: Run, state: AgentState, message: AgentMessage, given: dict[st
     agent_id, leaving = state.agent_chain[-1].agent_id, state.config_snapshot
     snapshots = state.earlier_snapshots | {state.active_agent_id: leaving}
     state.active_agent_id = agent_id
-    state.config_snapshot = snapshots.pop(agent_id, None) or skeleton(agent_id, leaving["maxMessages"])
+    state.config_snapshot = snapshots.pop(agent_id, skeleton(agent_id, leaving["maxMessages"]))
     state.earlier_snapshots = snapshots
     # The next agent has guardrails of its own, and may be on a provider that cannot read this one's state.
     state.previous_response_id, state.is_screened, state.has_spoken = None, False, False
