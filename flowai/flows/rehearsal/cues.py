@@ -22,6 +22,9 @@ def events_for(cue: Cue, session: Session, id: str, at: int) -> Iterator[events.
         outcome = ending.model_dump(include={"end_reason", "summary"})
         yield events.EditVariables(variables=ending.variables, **stamp)
         yield events.AgentSessionEnded(ticket_id=stay.ticket_id, jump_target=ending.jump(), **outcome, **stamp)
+    if cue.close_ticket and stay:
+        # The agent had passed the contact to a person, which moves no flow and so is not recorded.
+        yield events.ManualHandoff(ticket_id=stay.ticket_id, **stamp)
     if cue.close_ticket and session.helpdesk:
         yield _closing(cue.close_ticket, session.helpdesk, stamp)
     if cue.resume and (frozen := session.frozen_by_error):

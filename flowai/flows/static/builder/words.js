@@ -186,6 +186,7 @@ export function inBrief(item) {
   if (!item.type) return item.conditions ? conditionsInWords(item.conditions) : String(item.title || item.id);
   const flow = item.flowId && nameIn(store.references.flows, item.flowId);
   const setting = item.variable && `{{${item.variable}}} = ${typeof item.value === "string" ? item.value : "…"}`;
-  const subject = item.title || item.text || setting || item.url || item.toolId || item.endpointId || flow;
+  const subject =
+    item.title || item.text || setting || item.url || item.toolId || item.endpointId || flow || item.source;
   return String(subject || [typeLabel(item.type), item.key ?? item.category].filter(Boolean).join(": "));
 }

@@ -90,7 +90,8 @@ function moveCards(canvas, down, id) {
     }
     const others = store.selection.filter((other) => other !== id && other !== START);
     select(down.shiftKey ? [...others, ...(store.selection.includes(id) ? [] : [id])] : [id]);
-    if (!down.shiftKey && down.target.closest(".blank")) emit("added", { id });
+    // The side panel that has just opened may have covered the card.
+    if (!down.shiftKey) emit(down.target.closest(".blank") ? "added" : "reveal", { id });
   }
   drag(down, follow, drop, () => follow(null, { x: 0, y: 0 }));
 }

@@ -18,12 +18,12 @@ function findingMarks(findings = []) {
 
 function trafficMarks(counts) {
   if (!counts) return [];
-  const share = Math.round((100 * counts.dropOffs) / Math.max(counts.entered, counts.dropOffs));
+  const share = `${Math.round((100 * counts.dropOffs) / Math.max(counts.entered, counts.dropOffs))}%`;
   const failures = gettext("Failed actions: %(failedActions)s. Frozen sessions: %(freezes)s.");
   return [
     mark("entered", "login", counts.entered, gettext("Times entered")),
     mark("good", "person", counts.live, gettext("Here now")),
-    mark("dropped warning", "logout", counts.dropOffs, fill(gettext("Left without answering: %(share)s%"), { share })),
+    mark("dropped warning", "logout", counts.dropOffs, fill(gettext("Left without answering: %(share)s"), { share })),
     mark("failed danger", "bolt", Math.max(counts.failedActions, counts.freezes), fill(failures, counts)),
   ];
 }

@@ -79,7 +79,7 @@ export async function showVersions() {
 
   const rows = [...(hasDraft ? [{ number: 0 }] : []), ...versions].map(({ number, publishedAt, publishedBy }) => {
     const row = button(nameOf(number), () => open(number), { kind: "version", value: String(number) });
-    if (number === publishedVersion) row.append(badge(gettext("Live"), "good"));
+    if (number === publishedVersion) row.append(badge(gettext("In use"), "good"));
     if (number) row.append(element("small", {}, [clock(publishedAt), publishedBy].filter(Boolean).join(" · ")));
     return row;
   });

@@ -15,6 +15,9 @@ import { isRare, isRelevant, widgetFor } from "./widgets.js";
 
 const opened = new Map();
 
+/** Where an action's result goes is asked after what the action does. */
+const isOutcome = (name) => /^save(?!Input)/.test(name);
+
 export function fieldOf(form, holder, schema, name) {
   const path = [...holder, name];
   return {
@@ -65,7 +68,7 @@ function groupField({ form, path, schema, label, value }) {
 
 /** The fields that are seldom needed are folded away, unless one of them is in use. */
 export function drawObject(form, path, schema, { skip = [], first = [] } = {}) {
-  const rank = (name) => (first.includes(name) ? first.indexOf(name) : first.length);
+  const rank = (name) => (first.includes(name) ? first.indexOf(name) : first.length + isOutcome(name));
   const fields = Object.keys(schema.properties)
     .filter((name) => name !== "type" && !skip.includes(name))
     .sort((one, other) => rank(one) - rank(other))

@@ -58,7 +58,9 @@ export async function saveAsTest(test) {
       .map((step) => step.say)
       .filter(Boolean)
       .join(" › ") || usual
-  ).slice(0, 80);
+  )
+    .slice(0, 80)
+    .toWellFormed();
   const id = freeId(slug(name) || "test", taken);
   await api("PUT", routerUrl("tests", id), { ...test, id, name });
   toast(fill(gettext("Saved the test “%(name)s”."), { name }));

@@ -60,8 +60,10 @@ function blockForm(block, preview) {
   const drawnApart = ["id", "title", "type", "position", ...BEFORE_OWN_FIELDS, ...AFTER_OWN_FIELDS];
   const own = Object.keys(schema.properties).filter((name) => !drawnApart.includes(name));
   const isPointless = (name) => block.type === "endAttendance" && AFTER_OWN_FIELDS.includes(name) && !block[name];
-  const draw = (names) =>
-    names.filter((name) => !isPointless(name)).map((name) => drawField(fieldOf(form, [], schema, name)));
+  const isOnlyWay = (name) => name === "defaultOutput" && !block.outputConditions?.length;
+  const field = (name) =>
+    Object.assign(fieldOf(form, [], schema, name), isOnlyWay(name) && { label: gettext("Then go to") });
+  const draw = (names) => names.filter((name) => !isPointless(name)).map((name) => drawField(field(name)));
   return div("form sections", draw(BEFORE_OWN_FIELDS), preview, draw(own), draw(AFTER_OWN_FIELDS), identity(block));
 }
 

@@ -53,10 +53,11 @@ export function trafficPicker() {
   ];
   const latest = latestOnly();
   const load = reporting(async () => {
-    const request = picker.value === "off" ? Promise.resolve(null) : api("GET", flowUrl("traffic") + picker.value);
+    const request =
+      picker.value === "off" || picker.hidden ? Promise.resolve(null) : api("GET", flowUrl("traffic") + picker.value);
     update({ traffic: await latest(request) });
   });
-  const picker = select(periods, "off", load, {
+  const picker = select(periods, "", load, {
     class: "flowai-input traffic floating",
     "aria-label": gettext("Traffic"),
   });
@@ -69,8 +70,10 @@ export function banner() {
   const node = element("div", { class: "banner", role: "alert" });
   on("saving", ({ state, message }) => {
     if (state === "saving") return;
-    if (state === "failed")
-      return show(node, notice("danger", gettext("Your last edits are not saved."), " ", message));
+    if (state === "failed") {
+      const text = span("", gettext("Your last edits are not saved."), " ", message);
+      return show(node, notice("danger", text, button(gettext("Discard"), reloadFlow)));
+    }
     if (state === "stale") {
       const advice = gettext("Your last edits are not saved. After loading theirs, Undo brings yours back.");
       return show(
