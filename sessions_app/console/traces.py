@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from pydantic.alias_generators import to_camel
 
-from flowai.engine.trace import Acted, Called, Left, Step, Visited
+from flowai.engine.trace import Acted, Called, Dismissed, Left, Step, Visited
 from sessions_app.console.bots import flow_version, place_names
 
 _SHOWN_RESPONSE_CHARS = 4_000
@@ -42,4 +42,7 @@ def _described(step: Step, visit: Visited) -> dict[str, Any]:
             fields["blockName"] = place_names(visit.flow_version_id, visit.flow_id, step.block_id)["blockName"]
         case Called():
             fields["response"] = step.response[:_SHOWN_RESPONSE_CHARS]
+        case Dismissed():
+            # The rest is kept for replays, and may hold a secret.
+            fields = {"reason": step.reason}
     return {"step": step.__struct_config__.tag} | fields

@@ -1,10 +1,14 @@
 import json
+from pathlib import Path
+from typing import get_args
 
 import pytest
+from django.contrib.staticfiles import finders
 from hypothesis import given
 from hypothesis import strategies as st
 
 from flowai.base import redis
+from flowai.engine.trace import Step, Visited
 from sessions_app.store import sessions
 from tests.console.support import KEY, member, shop
 from tests.support.bots import APOLOGY, DESK, PARROT, definition, question, step
@@ -170,3 +174,8 @@ def test_pages_list_every_live_session_once(site):
         assert redis.client().zcard(index) == len(live)
 
     check()
+
+
+def test_the_page_can_word_every_kind_of_step():
+    module = Path(finders.find("console/trace.js")).read_text()
+    assert [kind for kind in get_args(Step) if f"  {kind.__struct_config__.tag}: (" not in module] == [Visited]

@@ -38,6 +38,7 @@ const STEPS = {
     const [symbol, tone, text] = ACTED[outcome];
     return [symbol, tone, fill(text, { action: name ? `${name} (${type})` : type, cause })];
   },
+  dismissed: (step) => ["smart_toy", "", fill(gettext("The AI agent's turn ended: %(reason)s"), step)],
   left: ({ by, index, blockName }) => {
     return ["subdirectory_arrow_right", "", fill(EXITS[by], { number: index + 1, block: quoted(blockName) })];
   },
