@@ -1,6 +1,7 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Count, Sum
 from django.utils import timezone
@@ -45,8 +46,8 @@ def traffic(flow: Flow, hours: int | None) -> Traffic:
         tallies, errors = tallies.filter(hour__gte=since), errors.filter(occurred_at__gte=since)
         sessions = [session for session in sessions if session.current_block_entered_at >= as_ms(since)]
     else:
-        version = flow.published_id
-        tallies, errors = tallies.filter(version_id__in=[version]), errors.filter(flow_version_id__in=[version])
+        version = flow.published_id or UUID(int=0)
+        tallies, errors = tallies.filter(version_id=version), errors.filter(flow_version_id=version)
         sessions = [session for session in sessions if session.flow_version_id == str(version)]
 
     blocks: dict[str, BlockTraffic] = defaultdict(BlockTraffic)

@@ -61,7 +61,7 @@ class Flows(Section):
     def export(self, router: Router) -> Any:
         rows = router.flows.in_use().values("id", "name", "draft", definition=F("published__definition"))
         # Through the schema, because PostgreSQL does not keep the order of an object's fields.
-        return [FlowSpec.model_validate({key: row[key] for key in row if row[key]}).as_written() for row in rows]
+        return [FlowSpec.model_validate({key: v for key, v in row.items() if v}).as_written() for row in rows]
 
     def snapshot(self, router: Router) -> Any:
         return dict(router.flows.filter(published__isnull=False).values_list("id", "published_id"))
