@@ -20,7 +20,7 @@ class Account:
     @classmethod
     def of(cls, router: RouterSpec, agent_id: str, session: Session | None = None) -> Self:
         today = datetime.now(ZoneInfo(router.timezone)).date()
-        session_key = f"tokens:session:{session.contact_identity}/{session.started_at}" if session else None
+        session_key = f"tokens:session:{session.chat_id}/{session.started_at}" if session else None
         return cls(f"tokens:day:{today}:{router.id}/{agent_id}", session_key)
 
     async def spend(self, tokens: int) -> None:

@@ -14,6 +14,7 @@ from agents.models import Agent, Article, Provider
 from agents.specs import SERVER_PROVIDER, AgentSpec, Effort, Limits, ProviderSpec, SentimentSpec
 from agents.toolbox import BUILT_IN
 from flowai.base.language import localized
+from flowai.base.text import storable
 from flowai.engine.templates import as_json
 from flowai.flows.models import Router, Tool
 from helpdesk.admin.fields import LinesField
@@ -113,7 +114,7 @@ class AgentForm(SpecForm):
 
     def _router(self) -> Router | None:
         chosen = self.instance.router_id or self.data.get("router") or self.initial.get("router")
-        return Router.objects.filter(id=chosen).first() or Router.objects.first()
+        return Router.objects.filter(id=storable(chosen or "")).first() or Router.objects.first()
 
     def _offer_choices(self, router: Router) -> None:
         queues = dict(Queue.objects.filter(router=router, is_active=True).values_list("key", "name"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -38,7 +39,8 @@ class Masker:
             return text
         # JSON's escapes would hide an address from the patterns, and a number must stay valid JSON.
         if text.lstrip()[:1] in ("{", "[", '"') and (value := from_json(text)) is not None:
-            return as_json(self._hide_in(value))
+            with suppress(RecursionError):
+                return as_json(self._hide_in(value))
         if "email" in self._kinds:
             text = _EMAIL.sub(lambda found: self._placeholder("email", found[0], found[0].lower()), text)
         return _NUMBER.sub(lambda found: "".join(self._hide_numbers(found[0])), text)

@@ -80,7 +80,8 @@ def items(messages: list[AgentMessage]) -> Iterator[Item]:
             for message in run:
                 yield from message.reasoning
                 phase = {"phase": message.phase} if message.phase else {}
-                yield {"role": "assistant", "content": message.content, **phase}
+                # llama.cpp refuses an assistant's message that does not state its type.
+                yield {"type": "message", "role": "assistant", "content": message.content, **phase}
         else:
             for _, together in groupby(run, lambda message: message.response_id):
                 yield from _calls(list(together))

@@ -83,6 +83,8 @@ def _problem_in(body):
         return f"calls and outputs do not pair up: {asked} {answered}"
     if any("id" in item and "encrypted_content" not in item for item in body["input"]):
         return "an item that was not stored is named by its id"
+    if any(item.get("role") == "assistant" and "type" not in item for item in body["input"]):
+        return "llama.cpp cannot determine the type of an item"
     if any(tool.get("strict") is None for tool in body.get("tools", ())):
         return "a tool leaves strict to the server"
     return None

@@ -126,6 +126,10 @@ def test_other_numbers_are_left_alone(text):
     assert masker().hide(text) == text
 
 
+def test_json_of_any_depth_is_masked():
+    assert "982" not in masker().hide("[" * 600 + f'"{CPF}"' + "]" * 600)
+
+
 def test_only_the_kinds_that_are_asked_for_are_masked():
     assert re.fullmatch(rf"\[cpf-\w+\], {CARD}, a@b\.co", Masker({"cpf"}, "stay").hide(f"{CPF}, {CARD}, a@b.co"))
 
