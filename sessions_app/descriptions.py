@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from flowai.base.language import localized
 from flowai.gateways.failures import explain
+from flowai.gateways.whatsapp.errors import PLACEHOLDER
 from sessions_app.models import Message
 
 NOTICES = frozenset({"reaction", "edit", "revoke", "system", "preference", "referral", "welcome"})
@@ -21,7 +22,7 @@ _LABELS = {
     "sticker": gettext_lazy("Sticker"),
     "location": gettext_lazy("Location"),
     "contacts": gettext_lazy("Contact card"),
-    "order": gettext_lazy("Order"),
+    "order": gettext_lazy("Catalogue order"),
     "form": gettext_lazy("Form reply"),
     "template": gettext_lazy("Template"),
     "share": gettext_lazy("Shared a post"),
@@ -58,7 +59,7 @@ def label_of(message: Message) -> str:
 def _kind_of(message: Message, details: dict[str, Any]) -> Any:
     if message.is_deleted:
         return _("This message was deleted")
-    if details.get("errorCode") == "131060":
+    if details.get("errorCode") == PLACEHOLDER:
         return _("WhatsApp has not delivered this message's content yet")
     if details.get("isVoice"):
         return _("Voice note")

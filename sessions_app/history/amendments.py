@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from flowai.gateways.models import MessageTemplate
 from flowai.gateways.whatsapp import templates
-from flowai.gateways.whatsapp.errors import OPTED_OUT
+from flowai.gateways.whatsapp.errors import OPTED_OUT, PLACEHOLDER
 from sessions_app.contacts import edit_contact
 from sessions_app.history.entries import Entry, MessageRow
 from sessions_app.history.hooks import StatusChange
@@ -42,9 +42,9 @@ def amend(entries: list[Entry], advanced: list[StatusChange]) -> list[StatusChan
             edit_contact(
                 entry.contact_id, context={OPT_OUT_KEY: "true" if details.get("marketing") == "stop" else None}
             )
-        else:
+        elif details.get("errorCode") == PLACEHOLDER:
             # The content came with its placeholder, or before it. When it comes later, its own insert sees to this.
-            real = messages.filter(external_id=OuterRef("external_id")).exclude(type="unsupported")
+            real = messages.filter(external_id=OuterRef("external_id")).exclude(id=row.id)
             Message.objects.filter(Exists(real), id=row.id).delete()
     for entry in entries:
         for news in entry.files:

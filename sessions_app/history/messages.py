@@ -11,6 +11,7 @@ from flowai.base.clock import as_ms
 from flowai.base.ids import new_id
 from flowai.engine.events import ContactUnreachable
 from flowai.gateways.gateway import Receipt
+from flowai.gateways.whatsapp.errors import PLACEHOLDER
 from sessions_app import commands
 from sessions_app.history.entries import Entry
 from sessions_app.history.hooks import StatusChange
@@ -33,8 +34,8 @@ WITH message AS (
 ), placeholders AS (
     DELETE FROM sessions_app_message WHERE id = ANY(ARRAY(
         SELECT (SELECT id FROM sessions_app_message
-                WHERE external_id = message."externalId" AND external_id <> '' AND type = 'unsupported'
-                  AND chat_id = message."chatId" LIMIT 1)
+                WHERE external_id = message."externalId" AND external_id <> '' AND chat_id = message."chatId"
+                  AND content->'details'->>'errorCode' = %(placeholder)s LIMIT 1)
         FROM message WHERE direction = 'in'))
 ), traces AS (
     INSERT INTO sessions_app_runtrace (position, chat_id, event_id, event, steps, opening, created_at)
@@ -86,7 +87,9 @@ def write_messages(entries: list[Entry], positions: Iterator[int]) -> list[Statu
 
     if rows or traces:
         with connection.cursor() as cursor:
-            cursor.execute(_INSERT, {"messages": _json(list(rows.values())), "traces": _json(traces)})
+            cursor.execute(
+                _INSERT, {"messages": _json(list(rows.values())), "traces": _json(traces), "placeholder": PLACEHOLDER}
+            )
     changes = _advance([pair for pair in receipts if pair[1].message_id])
     return changes + _advance(_identified([pair for pair in receipts if not pair[1].message_id]))
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from flowai.base import redis
+from flowai.engine.events import BaseEvent
 from flowai.engine.messages import Inbound, Sender
 from flowai.engine.session import Session
 from flowai.gateways.gateway import Line, SendFailed
@@ -11,6 +12,10 @@ from flowai.gateways.graph import GraphClient
 from flowai.gateways.whatsapp.phones import canonical_phone
 
 _NAME_SECONDS = 2
+
+
+class PhoneLost(BaseEvent):
+    """Someone else now writes from the phone that names this session, so nothing more may be sent to it."""
 
 
 def is_its_contact(session: Session, sender: Sender) -> bool:

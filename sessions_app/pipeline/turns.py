@@ -34,7 +34,7 @@ from sessions_app.store.sessions import decode_session
 _JOURNAL_WAIT_MS = _ECHO_WAIT_MS = 50
 _LONGEST_ECHO_WAIT_MS = 30_000
 
-_decode_event = msgspec.json.Decoder(Event | Say | Start).decode
+_decode_event = msgspec.json.Decoder(Event | Say | Start | senders.PhoneLost).decode
 logger = logging.getLogger(__name__)
 
 
@@ -72,6 +72,9 @@ class FlowWorker(LaneWorker[InboxClaim]):
                 builder = self._outside_a_run(claim, event)
                 builder.send(event.content, session, event.id, event.ticket_id, event.author_id)
                 return builder.build(session)
+            case senders.PhoneLost() if session:
+                session.whats_app.contact.phone_number = ""
+                return Commit().keep(session)
             case _ if session:
                 builder = self._builder(session)
                 return builder.build(await self._run(session, event, builder))

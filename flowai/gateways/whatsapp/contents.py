@@ -9,6 +9,7 @@ import msgspec
 from flowai.engine.messages import MEDIA_TYPES, Inbound
 from flowai.engine.templates import as_text
 from flowai.gateways.payloads import id_at, object_at, objects_at, picked, present, text_at, time_of
+from flowai.gateways.whatsapp.errors import PLACEHOLDER
 
 Item = dict[str, Any]
 
@@ -19,7 +20,7 @@ _MAX_FORM_DEPTH = 20
 
 
 def is_placeholder(message: Inbound) -> bool:
-    return message.details.get("errorCode") == "131060"
+    return message.details.get("errorCode") == PLACEHOLDER
 
 
 def read_message(item: Item) -> Inbound:

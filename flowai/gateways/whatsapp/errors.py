@@ -7,6 +7,8 @@ from flowai.gateways.graph import remedy_by_status
 from flowai.gateways.payloads import object_at, text_at
 
 OPTED_OUT = "131050"
+PLACEHOLDER = "131060"
+"""On a message whose real content comes later, under the same id."""
 
 _CODES = {
     Remedy.RETRY: [2, 130429, 131016, 131057, 133004],

@@ -38,6 +38,9 @@ local function session_of(arrival)
   local chosen = live_session(former, arrival, taken) or live_session(ids, arrival, taken)
   for _, id in ipairs(ids) do chosen = chosen or (not taken[id] and id) end
   chosen = chosen or ids[1]
+  if #ids > 1 and taken[ids[1]] and chosen ~= ids[1] then
+    append_event(ids[1], string.format('{"kind":"phoneLost","id":"phone-lost","at":%.0f}', now))
+  end
   for _, alias in ipairs(former) do redis.call('DEL', 'alias:' .. alias, 'owner:' .. chosen) end
   if #ids > 1 or #former > 0 then
     link(ids, chosen)
