@@ -183,5 +183,6 @@ class _Batch:
 
     @cached_property
     def _error_ids(self) -> set[str]:
-        errors = SessionRuntimeError.objects.filter(id__in={opening.error_id for _, opening in self._openings} - {None})
+        named = {opening.error_id for _, opening in self._openings if opening.error_id}
+        errors = SessionRuntimeError.objects.filter(id__in=named)
         return {str(id) for id in errors.values_list("id", flat=True)}

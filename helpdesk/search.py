@@ -50,9 +50,10 @@ def _query(text: str) -> SearchQuery | None:
     return SearchQuery(" & ".join(terms), search_type="raw", config="simple") if terms else None
 
 
-def ticket_number(text: str) -> int | None:
+def ticket_number(text: str) -> int:
+    """Zero, which no ticket has, for a text that is not a number."""
     match = re.fullmatch(r"#?(\d{1,18})", text)
-    return int(match[1]) if match else None
+    return int(match[1]) if match else 0
 
 
 def find_everything(user: Any, text: str) -> dict[str, list[Hit]]:

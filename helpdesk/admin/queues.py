@@ -74,7 +74,7 @@ class QueueForm(SpecForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {day: ", ".join(shifts) for day, shifts in self.instance.hours.items()}
+        self.initial.update({day: ", ".join(shifts) for day, shifts in self.instance.hours.items()})
 
     def written(self) -> dict[str, Any]:
         hours = {day: re.split("[,;]", text) for day in WEEKDAYS if (text := self.cleaned_data[day].strip(" ,;"))}

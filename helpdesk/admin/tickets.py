@@ -14,7 +14,7 @@ from helpdesk.models import Queue, Ticket, TicketEvent
 
 
 class VisibleQueueFilter(admin.RelatedFieldListFilter):
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
         queues = Queue.objects.order_by("name")
         if not request.user.has_perm("helpdesk.view_queue"):
             queues = queues.filter(attendants=request.user.pk)
