@@ -78,8 +78,8 @@ def seed(first: int, last: int) -> None:
         text="'Message ' || k",
         created_at=_after("k"),
     )
-    flags = {"had_person": "k = 1", "had_agent": "random() < 0.4"}
-    _insert(Conversation, numbers, 3, router_id=router, chat_id=_ID, started_at=_AT, **flags)
+    how = {"had_person": "k = 1", "had_agent": "random() < 0.4", "channel_id": _CHANNEL}
+    _insert(Conversation, numbers, 3, router_id=router, chat_id=_ID, started_at=_AT, **how)
     names = {"category": "'step ' || k", "action": "'choice ' || n %% (k + 1)", "flow_id": router}
     _insert(TrackedEvent, numbers, 3, router_id=router, chat_id=_ID, created_at=_AT, **names)
     _insert(

@@ -9,9 +9,9 @@ import time
 from datetime import date, timedelta
 from statistics import median
 
-from benchmarks.harness import FlowAI, bot_file, running
+from benchmarks.harness import FlowAI, bot_file, cpu_seconds, running
 
-TICKETS, REPEATS, MOST_GROWTH = 100_000, 9, 3
+TICKETS, REPEATS, MOST_GROWTH = 100_000, 7, 3
 _REPORTS = [
     *(f"tickets?by={by}" for by in ("day", "queue", "attendant", "tag")),
     "tickets?queueId=q1",
@@ -28,15 +28,17 @@ def _report_path(report: str, days: int) -> str:
     return f"/api/reports/{report}&routerId=bench&start={date.today() - timedelta(days=days - 1)}"
 
 
-async def _milliseconds(flowai: FlowAI, path: str) -> float:
-    times = []
+async def _measure(flowai: FlowAI, path: str) -> tuple[float, float]:
+    """In ms: the median wait, and the CPU of all processes for each request, which a busy machine disturbs less."""
+    times, processes = [], flowai.processes()
+    cpu_before = cpu_seconds(processes)
     for _ in range(REPEATS):
         started = time.perf_counter()
         async with flowai.http.get(flowai.url + path, headers={"Authorization": f"Bearer {flowai.token}"}) as response:
             response.raise_for_status()
             await response.read()
         times.append(time.perf_counter() - started)
-    return median(times) * 1000
+    return median(times) * 1000, (cpu_seconds(processes) - cpu_before) * 1000 / REPEATS
 
 
 async def main() -> None:
@@ -48,15 +50,16 @@ async def main() -> None:
         rounds = []
         for first, last in ((0, TICKETS // 10), (TICKETS // 10, TICKETS)):
             await flowai.run("shell", "-c", f"from benchmarks.board_history import seed; seed({first}, {last})")
-            rounds.append({name: await _milliseconds(flowai, path) for name, path in paths.items()})
+            rounds.append({name: await _measure(flowai, path) for name, path in paths.items()})
         everything = _report_path("tickets?by=month", 366)
         counted = (await flowai.api("GET", everything))["total"]["opened"]
-        print(f"All {counted} tickets by month: {await _milliseconds(flowai, everything):.0f} ms")
+        print(f"All {counted} tickets by month: {(await _measure(flowai, everything))[0]:.0f} ms")
     tenth, whole = rounds
-    print(f"{'median, ms':<44}{'a tenth':>8}{'all':>8}{'ratio':>8}")
+    growth = {name: whole[name][1] / tenth[name][1] for name in paths}
+    print(f"{'ms':<44}{'a tenth':>8}{'CPU':>8}{'all':>8}{'CPU':>8}{'growth':>8}")
     for name in paths:
-        print(f"{name:<44}{tenth[name]:8.0f}{whole[name]:8.0f}{whole[name] / tenth[name]:8.1f}")
-    if counted != TICKETS or any(whole[name] >= MOST_GROWTH * tenth[name] for name in paths):
+        print(f"{name:<44}{''.join(f'{ms:8.0f}' for ms in tenth[name] + whole[name])}{growth[name]:8.1f}")
+    if counted != TICKETS or max(growth.values()) >= MOST_GROWTH:
         raise SystemExit("A report miscounts, or its cost follows the history.")
 
 

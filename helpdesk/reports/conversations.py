@@ -55,7 +55,7 @@ class ConversationsReport(Report):
 
     def table(self, query: Query) -> Table:
         begun = Conversation.objects.filter(query.period.holds("started_at"), router=query.router)
-        group = F("chat__channel") if query.by == "channel" else query.period.stretch_of("started_at", query.by)
+        group = F("channel_id") if query.by == "channel" else query.period.stretch_of("started_at", query.by)
         total, rows = measure(of_visible_chats(begun, query.user), self.figures, group)
         channels = Channel.objects.filter(router=query.router).order_by("type", "id")
         return Table(total, rows, {channel.id: str(channel) for channel in channels})

@@ -17,7 +17,12 @@ def count_conversations(entries: list[Entry], statuses: list[StatusChange]) -> N
     for entry in entries:
         if entry.starts_conversation:
             begun.append(
-                Conversation(router_id=entry.router_id, chat_id=entry.chat_id, started_at=as_datetime(entry.at))
+                Conversation(
+                    router_id=entry.router_id,
+                    chat_id=entry.chat_id,
+                    channel_id=entry.channel_id,
+                    started_at=as_datetime(entry.at),
+                )
             )
             latest[entry.chat_id] = begun[-1]
         for mark in (_MARKS[effect.kind] for effect in entry.effects if isinstance(effect, OpenTicket)):

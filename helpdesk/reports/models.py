@@ -10,6 +10,8 @@ class Conversation(models.Model):
 
     router = models.ForeignKey(Router, models.CASCADE, related_name="+", db_index=False)
     chat = models.ForeignKey(Chat, models.CASCADE, related_name="+", db_index=False)
+    channel_id = models.BigIntegerField()
+    """Its chat's, so that a report need not read the chats."""
     started_at = models.DateTimeField()
     had_agent = models.BooleanField(default=False)
     had_person = models.BooleanField(default=False)

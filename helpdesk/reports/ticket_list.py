@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Case, TextField, Value, When
+from django.db.models import Case, OuterRef, Subquery, TextField, Value, When
 from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext as _
 
@@ -13,10 +13,11 @@ from helpdesk.reports.choices import names_of
 from helpdesk.reports.report import Query
 from helpdesk.reports.tickets import BREACHED, FIRST_RESPONSE, HANDLING, MET, WAIT, tickets_of
 from helpdesk.reports.views import ReportCsv
+from sessions_app.models import Chat
 
-_CONTACT = Coalesce(
-    NullIf("chat__contact__name", Value("", TextField())), "chat__contact__phone", output_field=TextField()
-)
+_NAME = Coalesce(NullIf("contact__name", Value("", TextField())), "contact__phone", output_field=TextField())
+# Given a join, PostgreSQL reads every chat and contact there has ever been.
+_CONTACT = Subquery(Chat.objects.filter(id=OuterRef("chat_id")).values_list(_NAME))
 
 
 class TicketListCsv(ReportCsv):

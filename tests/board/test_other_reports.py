@@ -82,7 +82,12 @@ def entry(chat, starts=False, opens=None):
     effects = [OpenTicket(ticket_id="t", kind=opens)] if opens else []
     moment = int(at("03-10 23:00").timestamp() * 1000)
     return Entry(
-        at=moment, channel_id=1, router_id="shop", chat_id=str(chat.id), starts_conversation=starts, effects=effects
+        at=moment,
+        channel_id=chat.channel_id,
+        router_id="shop",
+        chat_id=str(chat.id),
+        starts_conversation=starts,
+        effects=effects,
     )
 
 

@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from helpdesk.models import Ticket
+from tests.agents.conftest import provider as provider
+from tests.agents.provider import ask, says, with_agents
 from tests.desk.conftest import Office
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -72,6 +74,26 @@ def test_a_supervisor_follows_reassigns_and_closes_without_a_reload(pages, offic
     # Each counts once, where it ended up.
     report = chief.get("/api/reports/tickets?routerId=shop&by=queue")
     assert [(row["label"], row["opened"], row["closed"]) for row in report["results"]] == [("Billing", 3, 1)]
+
+
+def test_an_ai_agents_ticket_is_handed_off_and_then_sent_back_to_its_line(pages, site, provider):
+    bia = with_agents(site, provider.agent("helper", says("Hello")), queues=[{"id": "sales", "name": "Sales"}])
+    ask(bia, "hi")
+    office = Office(site)
+    ana, chief = office.hire("Ana", ["sales"]), office.hire("Chief", role="supervisor")
+    page = pages.open("/admin/board/?show=ai", chief.user)
+    rows, dialog = page.locator("#tickets tr"), page.get_by_role("dialog")
+
+    rows.get_by_role("button", name="Reassign").click()
+    dialog.get_by_label("Attendant").select_option(str(ana.id))
+    dialog.get_by_role("button", name="Transfer").click()
+    expect(rows).to_have_count(0)
+    page.locator("[name=show]").select_option("people")
+    expect(rows).to_contain_text("SalesAna")
+
+    rows.get_by_role("button", name="Reassign").click()
+    dialog.get_by_role("button", name="Transfer").click()
+    expect(rows).to_contain_text("SalesWaiting")
 
 
 def test_the_home_panel_is_live_and_stops_for_someone_who_loses_the_role(pages, office):

@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
             name="Conversation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("channel_id", models.BigIntegerField()),
                 ("started_at", models.DateTimeField()),
                 ("had_agent", models.BooleanField(default=False)),
                 ("had_person", models.BooleanField(default=False)),

@@ -57,7 +57,8 @@ function sections(answer, query) {
 async function load() {
   const query = (latest = remember(form));
   // The other reports open on the same period and filters.
-  for (const tab of document.querySelectorAll(".report-tabs a")) tab.search = query;
+  const shared = new URLSearchParams([...query].filter(([name]) => name !== "by"));
+  for (const tab of document.querySelectorAll(".report-tabs a")) tab.search = shared;
   output.ariaBusy = true;
   const answer = await api("GET", `${layout.api}?${query}`).catch((error) => error);
   if (query !== latest) return;
