@@ -1,5 +1,7 @@
 """Counts conversations as the journal is written. A batch that starts none and opens no ticket costs no query."""
 
+from uuid import UUID
+
 from flowai.base.clock import as_datetime
 from flowai.engine.effects import OpenTicket
 from helpdesk.reports.models import Conversation
@@ -13,7 +15,7 @@ _MARKS = {"ai": "had_agent", "human": "had_person"}
 def count_conversations(entries: list[Entry], statuses: list[StatusChange]) -> None:
     begun: list[Conversation] = []
     latest: dict[str, Conversation] = {}
-    to_mark: dict[str, set[str]] = {mark: set() for mark in _MARKS.values()}
+    to_mark: dict[str, set[UUID]] = {mark: set() for mark in _MARKS.values()}
     for entry in entries:
         if entry.starts_conversation:
             begun.append(
@@ -29,7 +31,7 @@ def count_conversations(entries: list[Entry], statuses: list[StatusChange]) -> N
             if conversation := latest.get(entry.chat_id):
                 setattr(conversation, mark, True)
             else:
-                to_mark[mark].add(entry.chat_id)
+                to_mark[mark].add(UUID(entry.chat_id))
     # Before the new ones are written, or they would be taken for their chats' latest.
     for mark, chat_ids in to_mark.items():
         if chat_ids:
