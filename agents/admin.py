@@ -19,6 +19,7 @@ from agents.pages import missing_for
 from agents.specs import SERVER_PROVIDER, Limits, SentimentSpec
 from flowai.base import navigation
 from flowai.flows.editing import delete_part
+from flowai.flows.models import Router
 from helpdesk.access import SUPERVISE
 from helpdesk.admin.queues import RouterPartAdmin
 
@@ -31,6 +32,10 @@ class _WithNotices(ModelAdmin):
     def notices(self, obj: Any = None) -> list[Any]:
         """What stands in the way of these working."""
         return []
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        first = Router.objects.values_list("id", flat=True).first()
+        return {"router": first} | super().get_changeform_initial_data(request)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"missing": self.notices()})

@@ -11,10 +11,11 @@ from django.db.models import Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from agents.formatting import for_channel
 from agents.models import Usage
 from flowai.base.errors import Refused
 from flowai.engine.events import ManualHandoff
-from flowai.engine.session import AgentState, Session
+from flowai.engine.session import AgentMessage, AgentState, Session
 from helpdesk import tickets
 from helpdesk.access import may_attend
 from helpdesk.changes import Changes
@@ -32,7 +33,12 @@ def stay_of(ticket: Ticket, session: Session | None) -> AgentState | None:
 
 
 def shown_messages(state: AgentState) -> list[dict[str, Any]]:
-    return [msgspec.to_builtins(msgspec.structs.replace(message, reasoning=[])) for message in state.messages]
+    return list(map(_shown, state.messages))
+
+
+def _shown(message: AgentMessage) -> dict[str, Any]:
+    content = for_channel(message.content, "webchat") if message.role == "assistant" else message.content
+    return msgspec.to_builtins(msgspec.structs.replace(message, content=content, reasoning=[]))
 
 
 def hand_off(ticket_id: UUID, user: Any, queue_id: str | None, user_id: int | None) -> Ticket:
