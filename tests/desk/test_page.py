@@ -1,6 +1,7 @@
 from django.core.management import call_command
 from playwright.sync_api import expect
 
+from helpdesk import suggestions
 from tests.desk.conftest import hours_ago
 from tests.support import bots
 
@@ -121,3 +122,53 @@ def test_the_demo_bot_reaches_the_desk(pages, boss):
     write(composer(desk), "A person here")
 
     expect(visitor.get_by_role("log")).to_contain_text("A person here")
+
+
+def test_the_rest_of_an_attendants_tools(office, template, pages, monkeypatch):
+    monkeypatch.setattr(suggestions, "_sources", [])
+    suggestions.register(lambda ticket: True, lambda ticket: "Try this")
+    ana = office.hire("Ana").go("online")
+    (bia, ticket), (leo, _) = office.caller(), office.caller(name="Leo")
+    desk = pages.open(f"/admin/desk/?ticket={ticket['id']}", ana.user)
+    log, dialog, details = (desk.get_by_role(role) for role in ("log", "dialog", "complementary"))
+    desk.set_viewport_size({"width": 1600, "height": 900})
+
+    desk.get_by_role("button", name="Suggest a reply").click()
+    expect(composer(desk)).to_have_value("Try this")
+    desk.keyboard.press("Alt+p")
+    composer(desk).press("Enter")
+    expect(log.locator(".note")).to_contain_text("Try this")
+    desk.keyboard.press("Alt+p")
+    file = {"name": "bill.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.4"}
+    desk.locator(".desk-composer [type=file]").set_input_files(file)
+    submit(desk, "Send")
+    expect(log.get_by_role("link", name="bill.pdf")).to_be_visible()
+
+    write(details.get_by_label("Add a tag"), "refund")
+    expect(log).to_contain_text("Tags: refund")
+    details.get_by_role("button", name="Edit the contact").click()
+    dialog.get_by_label("Name").fill("Beatriz")
+    submit(desk, "Save")
+    expect(desk.get_by_role("link", name="Beatriz")).to_be_visible()
+    desk.get_by_role("button", name="Snooze").click()
+    submit(desk, "Snooze")
+    expect(desk.get_by_text("Snoozed until")).to_be_visible()
+
+    desk.evaluate("""() => {
+        document.hasFocus = () => false;
+        window.Notification = class { static permission = "granted"; constructor(title) { window.notified = title } };
+    }""")
+    leo.send("anyone?")
+    desk.wait_for_function("window.notified === 'Leo' && document.title.startsWith('(2)')")
+
+    desk.get_by_role("button", name="Close ticket").click()
+    dialog.get_by_label("Then send the contact to").select_option("main")
+    dialog.get_by_label("Block").last.select_option("after")
+    submit(desk, "Close ticket")
+    assert bia.news(2) == ["[document]", "Back from ticket support"]
+
+    desk.get_by_role("button", name="Start a conversation").click()
+    dialog.get_by_label("Phone").fill("+55 21 99876-5432")
+    dialog.get_by_label("{{1}}").fill("Rui")
+    submit(desk, "Send")
+    expect(log).to_contain_text("Hi Rui, can we go on?")
