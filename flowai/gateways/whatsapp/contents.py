@@ -76,9 +76,10 @@ def _button(message: Inbound, body: Item, item: Item) -> None:
 def _interactive(message: Inbound, body: Item, item: Item) -> None:
     if reply := object_at(body, "button_reply") or object_at(body, "list_reply"):
         message.text, message.choice_id, message.is_tap = text_at(reply, "title"), text_at(reply, "id"), True
+        message.details = picked(body, subtype="type")
     elif reply := object_at(body, "nfm_reply"):
         form = _form(text_at(reply, "response_json"))
-        message.type, message.details = "form", {"form": form}
+        message.type, message.details = "form", {"subtype": "nfm_reply", "form": form}
         message.text = "\n".join(f"{name}: {as_text(value)}" for name, value in form.items() if name != "flow_token")
     else:
         _unsupported(message, body, item)
