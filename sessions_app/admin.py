@@ -12,6 +12,7 @@ from flowai.base.admin import ReadOnlyAdmin, as_code
 from flowai.flows.models import Router
 from sessions_app import access
 from sessions_app.console.redaction import shown_session
+from sessions_app.descriptions import failure_of, label_of
 from sessions_app.models import Chat, Contact, Message, SessionRuntimeError, TrackedEvent, UnwrittenEntry
 from sessions_app.store import sessions
 
@@ -21,7 +22,8 @@ _ROUTERS_ON_HOME = 24
 
 def transcript(chat_id: Any) -> str:
     latest = Message.objects.filter(chat_id=chat_id).order_by("-position")[:_TRANSCRIPT_MESSAGES]
-    return render_to_string("sessions_app/transcript.html", {"messages": list(latest)[::-1]})
+    described = [(message, label_of(message), failure_of(message)) for message in list(latest)[::-1]]
+    return render_to_string("sessions_app/transcript.html", {"messages": described})
 
 
 class ChatRowsAdmin(ReadOnlyAdmin):
