@@ -20,7 +20,10 @@ channels:
   - {type: webchat, id: demo, title: Cerrado Coffee}
 
 queues:
-  - {id: support, name: Support, default: true}
+  - {id: support, name: Support, default: true, tags: [order, refund]}
+
+cannedReplies:
+  - {id: hello, text: "Hi {{contact.name}}, this is {{attendant.firstName}}. How can I help?"}
 
 tools:
   - id: findOrder
@@ -258,3 +261,34 @@ flows:
           title: "#Back to the menu"
           inputActions:
             - {type: returnToFlow}
+
+# `flowai check` runs these, and a publish that breaks one is refused.
+tests:
+  - id: buy
+    name: A new contact buys two bags
+    steps:
+      - {say: hello, expect: {blockId: ask-name}}
+      - {say: Bia, expect: {contains: [Bia], blockId: menu}}
+      - {tap: buy}
+      - {tap: peaberry}
+      - {say: two, expect: {blockId: ask-bags}}
+      - {say: "2"}
+      - {say: 01310-100, expect: {contains: [R$ 120], variables: {cep: "01310100"}}}
+      - {tap: yes, expect: {contains: [Done!], flowId: demo-main, blockId: menu}}
+
+  - id: track
+    name: A known contact tracks an order
+    contact: {name: Rui}
+    steps:
+      - {say: hello, expect: {blockId: menu}}
+      - {say: order}
+      - {say: "9999", expect: {blockId: ask-number}}
+      - {say: "1001", expect: {contains: [on its way], blockId: menu}}
+
+  - id: person
+    name: The menu comes back after a person has helped
+    contact: {name: Rui}
+    steps:
+      - {say: hello}
+      - {tap: person, expect: {state: human}}
+      - {closeTicket: {}, expect: {state: waiting, blockId: menu}}
