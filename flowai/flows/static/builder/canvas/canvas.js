@@ -25,7 +25,7 @@ class Card {
     this.node.setAttribute("aria-label", label);
     this.edges.forEach((edge) => edge.node.remove());
     this.edges = exits.filter((exit) => exit.target).map((exit) => new Edge(this.id, exit));
-    this.exits = exits;
+    Object.assign(this, { exits, label: String(label) });
   }
 
   measure() {
@@ -50,14 +50,17 @@ const isSameButForPosition = (one, other) =>
 
 export class Canvas {
   cards = new Map();
+  #arrangement = 0;
+  #outline = "";
 
   constructor(frame) {
     const tip = svg("path", { d: "M1,1 L7,5 L1,9", fill: "none", stroke: "context-stroke", "stroke-width": 2 });
     const size = { markerWidth: 10, markerHeight: 10, markerUnits: "userSpaceOnUse" };
     this.lines = svg("svg", { class: "edges" }, svg("marker", { id: "arrow", refX: 7, refY: 5, ...size }, tip));
+    const dots = frame.appendChild(div("dots"));
     this.world = frame.appendChild(div("world", this.lines));
     this.frame = frame;
-    this.viewport = new Viewport(frame, this.world);
+    this.viewport = new Viewport(frame, dots, this.world);
     on("definition", () => this.#sync());
     on("opened", () => this.viewport.fit(this.boxes, this.cards.get(START)));
     on("reveal added", ({ id }) => this.cards.has(id) && this.viewport.reveal(this.cards.get(id)));
@@ -71,7 +74,7 @@ export class Canvas {
     const { boxes } = this;
     for (const edge of boxes.flatMap((card) => card.edges)) {
       const target = this.cards.get(edge.exit.target);
-      if (target) edge.draw(this.cards.get(edge.from), target, boxes);
+      if (target) edge.draw(this.cards.get(edge.from), target, boxes, this.#arrangement);
       if (target && !edge.node.isConnected) this.lines.append(edge.node);
       if (!target) edge.node.remove();
     }
@@ -108,6 +111,9 @@ export class Canvas {
     // All the writes and then all the reads, so that the browser lays the page out once.
     changed.forEach((card) => card.measure());
     this.#place(blocks);
+    const outline = this.boxes.map(({ x, y, height }) => [x, y, height]).join();
+    if (outline !== this.#outline) this.#arrangement++;
+    this.#outline = outline;
     this.drawEdges();
     emit("drawn");
   }

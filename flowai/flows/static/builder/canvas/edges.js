@@ -1,6 +1,8 @@
 const HEADER_MIDDLE = 22;
 const CLEARANCE = 22;
 const MARKS_HEIGHT = 30;
+/** A way back that is longer than this is named at its start, and drawn only when it matters. */
+const FAR = 1500;
 
 export function svg(tag, attributes = {}, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -51,23 +53,38 @@ function detour(from, to, lane) {
 export class Edge {
   constructor(from, exit) {
     Object.assign(this, { from, exit, line: svg("path", { class: "line" }), grip: svg("path", { class: "grip" }) });
-    this.count = svg("text");
-    this.node = svg("g", { class: "edge", "data-from": from, "data-exit": exit.key }, this.grip, this.line, this.count);
+    [this.count, this.name] = [svg("text"), svg("text", { class: "name", y: 14 })];
+    this.labels = svg("g", {}, this.count, this.name);
+    this.node = svg(
+      "g",
+      { class: "edge", "data-from": from, "data-exit": exit.key },
+      this.grip,
+      this.line,
+      this.labels,
+    );
   }
 
-  draw(source, target, boxes) {
+  /** `arrangement` changes whenever any of `boxes` has, other than by a drag in progress. */
+  draw(source, target, boxes, arrangement) {
     const from = source.port(this.exit.key);
     const to = { x: target.x - 3, y: target.y + HEADER_MIDDLE };
+    const drawn = [from.x, from.y, to.x, to.y, target.label, arrangement].join();
+    if (drawn === this.drawn) return;
+    this.drawn = drawn;
     const isBack = to.x < from.x + CLEARANCE;
     const [left, right] = isBack ? [to.x, from.x] : [from.x, to.x];
     const between = boxes.filter((box) => box.x < right && box.x + box.width > left);
     const [top, bottom] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];
     const isBlocked = isBack || between.some((box) => box.y < bottom && box.y + box.height > top);
     const path = isBlocked ? detour(from, to, freeLane(from.y, between)) : curve(from, to);
+    const isFar = isBack && right - left + bottom - top > FAR;
+    const name = isFar ? `↩ ${target.label.length > 11 ? `${target.label.slice(0, 10)}…` : target.label}` : "";
+    if (name !== this.name.textContent) this.name.textContent = name;
     if (path === this.path) return;
     this.path = path;
     [this.line, this.grip].forEach((node) => node.setAttribute("d", path));
-    this.count.setAttribute("transform", `translate(${from.x + 12} ${from.y - 6})`);
+    this.labels.setAttribute("transform", `translate(${from.x + 8} ${from.y - 8})`);
     this.node.classList.toggle("back", isBack);
+    this.node.classList.toggle("far", isFar);
   }
 }

@@ -1,6 +1,7 @@
 const [MIN_ZOOM, MAX_ZOOM] = [0.05, 2];
 const SMALLEST_READABLE = 0.6;
 const GRID = 20;
+const REST_MS = 1000;
 /** The palette floats over the canvas's left side. */
 const MARGIN = { left: 210, other: 48 };
 
@@ -9,9 +10,10 @@ export class Viewport {
   x = 0;
   y = 0;
   zoom = 1;
+  #resting;
 
-  constructor(frame, world) {
-    Object.assign(this, { frame, world });
+  constructor(frame, dots, world) {
+    Object.assign(this, { frame, dots, world });
     frame.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
   }
 
@@ -30,10 +32,12 @@ export class Viewport {
     Object.assign(this, { x, y, zoom });
     this.world.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     const spacing = GRID * zoom * 2 ** Math.max(0, Math.ceil(Math.log2(0.7 / zoom)));
-    Object.assign(this.frame.style, {
-      backgroundSize: `${spacing}px ${spacing}px`,
-      backgroundPosition: `${x}px ${y}px`,
-    });
+    this.dots.style.backgroundSize = `${spacing}px ${spacing}px`;
+    this.dots.style.transform = `translate(${x % spacing}px, ${y % spacing}px)`;
+    // Only while it moves: a layer that is kept would be drawn at one zoom and blurred at the others.
+    this.world.style.willChange = "transform";
+    clearTimeout(this.#resting);
+    this.#resting = setTimeout(() => (this.world.style.willChange = ""), REST_MS);
   }
 
   zoomBy(factor, around = this.centre) {
