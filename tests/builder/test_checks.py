@@ -57,6 +57,11 @@ def test_a_sound_bot_has_no_warning():
     assert warnings(main, flows={"other": other}, router={"config": {"shop": "S"}}) == {}
 
 
+def test_a_tool_that_does_not_compile_is_pinned_to_the_block_that_runs_it():
+    flow = definition(question("a", inputActions=[{"type": "executeTool", "toolId": "t"}]))
+    assert list(warnings(flow, tools=[{"id": "t", "source": "return {"}])) == ["blocks[0].inputActions[0].toolId"]
+
+
 def test_only_the_routers_own_channels_degrade():
     assert warnings(definition(question("a", content=[choice(11)])), channels=[{"type": "webchat", "id": "w"}]) == {}
 

@@ -28,7 +28,10 @@ def load(file: BotFile, user: Any = None, override_tests: bool = False) -> Loade
     """Stores the file and publishes its flows, all or nothing. Workers see it by the time this returns."""
     spec = file.router
     with changing(spec.id):
-        router, is_new = Router.objects.update_or_create(id=spec.id, defaults=router_fields(spec))
+        # Not `update_or_create`, whose lock would hold up every new contact until the tests have run.
+        router, is_new = Router.objects.get_or_create(id=spec.id, defaults=router_fields(spec))
+        Router.objects.filter(id=spec.id).update(**router_fields(spec))
+        router.refresh_from_db()
         load = Load(router, user)
         save_sections(load, file.sections)
         cast = published_cast(router)

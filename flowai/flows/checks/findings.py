@@ -65,7 +65,7 @@ class Inspector:
             yield from checks.warnings(flow.definition, self._blocks, lambda key, id: id in self._ids.get(key, ()))
             yield from routes.doomed_redirects(flow, self._cast.flows)
             yield from degraded_content(flow.definition, self._cast.bot)
-        yield from broken_scripts(written)
+        yield from broken_scripts(written, self._cast.bot)
         yield from self._variables.never_set(written)
         yield from routes.unreachable_blocks(written, self._targets.get(flow_id, set()))
         if flow_id not in self._targets:

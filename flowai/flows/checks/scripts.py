@@ -5,15 +5,19 @@ from functools import lru_cache
 import quickjs
 
 from flowai.calls.script_helper import MEMORY_MB
+from flowai.engine.bot import Bot
 from flowai.engine.problems import Problem
 from flowai.engine.wording import Phrase
 from flowai.flows.checks.written import Written, actions_in
 
 
-def broken_scripts(flow: Written) -> Iterator[Problem]:
+def broken_scripts(flow: Written, bot: Bot) -> Iterator[Problem]:
     for path, action in actions_in(flow, "executeScript"):
         if isinstance(source := action.get("source"), str) and (cause := _syntax_error(source)):
             yield Problem((*path, "source"), cause)
+    for path, action in actions_in(flow, "executeTool"):
+        if (tool := bot.tools.get(str(action.get("toolId")))) and (cause := _syntax_error(tool.source or "")):
+            yield Problem((*path, "toolId"), cause)
 
 
 @lru_cache(maxsize=512)

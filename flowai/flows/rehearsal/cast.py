@@ -11,7 +11,8 @@ from flowai.flows.botfile.validation import BotFile
 from flowai.flows.catalog import bot_from
 from flowai.flows.models import Router
 
-_NOT_READ_BY_THE_ENGINE = ("flows", "tests")
+# What the engine and the checks read. Others, such as a knowledge base, are too large to fetch at every edit.
+_NEEDED = ("secrets", "endpoints", "tools", "queues", "agents", "channels")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def cast_of_file(file: BotFile) -> Cast:
     sections = {
         key: SECTIONS[key].adapter.dump_python(value, mode="json", by_alias=True, exclude_unset=True)
         for key, value in file.sections.items()
-        if key not in _NOT_READ_BY_THE_ENGINE
+        if key in _NEEDED
     }
     sections["queues"] = sections.get("queues") or [{"id": "default"}]
     flows = {spec.id: role(spec.id, spec.name, spec.definition) for spec in file.sections["flows"] if spec.definition}
@@ -56,7 +57,7 @@ def published_cast(router: Router) -> Cast:
 
 
 def stored_bot(router: Router) -> Bot:
-    sections = {key: section.export(router) for key, section in SECTIONS.items() if key not in _NOT_READ_BY_THE_ENGINE}
+    sections = {key: section.export(router) for key, section in SECTIONS.items() if key in _NEEDED}
     return _bot(export_router(router), sections)
 
 
