@@ -24,6 +24,7 @@ class Variables:
             self.names |= {text for path, text in texts_in(flow) if _NAMES_A_VARIABLE.fullmatch(str(path[-1]))}
             scripts += (str(action.get("source")) for _, action in actions_in(flow, "executeScript"))
         self.names |= {dotted or quoted for script in scripts for dotted, quoted in _ASSIGNED.findall(script)}
+        self.names |= {name for agent in bot.sections.get("agents", ()) for name in agent.get("variables", ())}
         # A script has many ways to set a variable, so any word in one is given the benefit of the doubt.
         self._known = self.names | {*BUILT_IN_ROOTS, *_OTHER_ROOTS, *re.findall(r"\w+", " ".join(scripts))}
 
