@@ -12,6 +12,7 @@ from flowai.base import redis
 from flowai.base.outages import OUTAGES
 from flowai.base.text import storable, without_nul
 from sessions_app.channels.alerts import alert
+from sessions_app.erasure import erased_among
 from sessions_app.history import hooks
 from sessions_app.history.amendments import amend, spell_out_templates
 from sessions_app.history.contacts import meet_again
@@ -111,6 +112,8 @@ def _parts_of(encoded: str) -> list[str]:
 
 
 def _write(entries: list[Entry], positions: Iterator[int]) -> None:
+    erased = erased_among(entries)
+    entries = [entry for entry in entries if entry.contact_id not in erased]
     spell_out_templates(entries)
     changes = write_messages(entries, positions)
     changes += amend(entries, changes)

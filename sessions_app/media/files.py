@@ -11,7 +11,7 @@ from django.core import signing
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from flowai.base.errors import Refused
@@ -42,6 +42,11 @@ def plain_mime_type(declared: str | None, name: str = "") -> str:
     return _SYNONYMS.get(mime_type, mime_type)
 
 
+def folder_of(chat_id: str | UUID) -> str:
+    """A path holds nothing that a sender chose."""
+    return f"{str(chat_id)[-2:]}/{chat_id}"
+
+
 def store(id: str | UUID, chat_id: str | UUID, content: IO[bytes] | File[Any], mime_type: str, name: str) -> StoredFile:
     """The first file that is stored under an id stays."""
     if stored := StoredFile.objects.filter(id=id).first():
@@ -52,9 +57,12 @@ def store(id: str | UUID, chat_id: str | UUID, content: IO[bytes] | File[Any], m
     )
     fields = {"chat_id": chat_id, "name": name, "mime_type": mime_type, "size": file.size}
     file.seek(0)
-    # The path holds nothing that a sender chose.
-    path = default_storage.save(f"{str(chat_id)[-2:]}/{chat_id}/{id}", file)
-    stored, is_first = StoredFile.objects.get_or_create(id=id, defaults=fields | {"path": path})
+    path = default_storage.save(f"{folder_of(chat_id)}/{id}", file)
+    try:
+        stored, is_first = StoredFile.objects.get_or_create(id=id, defaults=fields | {"path": path})
+    except IntegrityError:  # the chat has just been erased
+        default_storage.delete(path)
+        raise
     if not is_first:
         default_storage.delete(path)
     return stored

@@ -20,6 +20,7 @@ from flowai.gateways.gateway import Line, former_identity
 from flowai.gateways.graph import GraphClient
 from flowai.gateways.registry import Lines
 from sessions_app.commands import Say, Start
+from sessions_app.erasure import ERASERS, Erase
 from sessions_app.history.contacts import Reception, introduce, renumber
 from sessions_app.history.entries import ChannelAlert, Entry
 from sessions_app.media.fetching import bring_in
@@ -34,7 +35,7 @@ from sessions_app.store.sessions import decode_session
 _JOURNAL_WAIT_MS = _ECHO_WAIT_MS = 50
 _LONGEST_ECHO_WAIT_MS = 30_000
 
-_decode_event = msgspec.json.Decoder(Event | Say | Start | senders.PhoneLost).decode
+_decode_event = msgspec.json.Decoder(Event | Say | Start | Erase | senders.PhoneLost).decode
 logger = logging.getLogger(__name__)
 
 
@@ -72,6 +73,10 @@ class FlowWorker(LaneWorker[InboxClaim]):
                 builder = self._outside_a_run(claim, event)
                 builder.send(event.content, session, event.id, event.ticket_id, event.author_id)
                 return builder.build(session)
+            case Erase():
+                for erase in ERASERS:
+                    session = await in_thread(erase, claim, event, session)
+                return Commit().keep(session)
             case senders.PhoneLost() if session:
                 session.whats_app.contact.phone_number = ""
                 return Commit().keep(session)
