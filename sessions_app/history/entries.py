@@ -75,5 +75,8 @@ class Entry(Record, kw_only=True):
     starts_conversation: bool = False
     """The first run of a session that begins in a flow, and not on a ticket that is still open."""
 
+    parked: str | None = None
+    """An item of a lane that kept killing its worker."""
+
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()

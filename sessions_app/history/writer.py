@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import msgspec
 from django.db import connection, transaction
+from django.utils.translation import gettext as _
 
 from flowai.base import redis
 from flowai.base.outages import OUTAGES
@@ -53,7 +54,7 @@ def write_batch() -> int:
         with connection.cursor() as sql:
             # A writer that is paused must not keep the lock, and a broken reference must fail its own entry.
             sql.execute("SET LOCAL idle_in_transaction_session_timeout = '10s'; SET CONSTRAINTS ALL IMMEDIATE")
-        cursor, _ = JournalCursor.objects.select_for_update().get_or_create(id=1)
+        cursor = JournalCursor.objects.select_for_update().get_or_create(id=1)[0]
         epoch = _epoch()
         if cursor.epoch != epoch:
             cursor.epoch, cursor.entry_id = epoch, "0"
@@ -118,6 +119,8 @@ def _write(entries: list[Entry], positions: Iterator[int]) -> None:
     changes = write_messages(entries, positions)
     changes += amend(entries, changes)
     for entry in entries:
+        if entry.parked:
+            UnwrittenEntry.objects.create(entry=entry.encode(), error=_("It kept crashing its worker."))
         if entry.introduction:
             meet_again(entry.introduction)
         for news in entry.alerts:

@@ -34,6 +34,8 @@ from sessions_app.store.sessions import decode_session
 
 _JOURNAL_WAIT_MS = _ECHO_WAIT_MS = 50
 _LONGEST_ECHO_WAIT_MS = 30_000
+# Fewer than it takes for the lane to park an item, so that the message still reaches the history and a ticket.
+_DEATHS_BEFORE_FREEZING = 4
 
 _decode_event = msgspec.json.Decoder(Event | Say | Start | Erase | senders.PhoneLost).decode
 logger = logging.getLogger(__name__)
@@ -161,7 +163,8 @@ class FlowWorker(LaneWorker[InboxClaim]):
         else:
             is_new, (session, builder) = True, await self._begin(line, claim.id, sender)
 
-        if message.type in MEDIA_TYPES:
+        is_deadly = claim.deaths >= _DEATHS_BEFORE_FREEZING
+        if message.type in MEDIA_TYPES and not is_deadly:
             bot = self.catalog.bot(line.router_id)
             if download := await bring_in(self._graph, line, bot, event, session.chat_id):
                 builder.commit.downloads[event.id] = msgspec.json.encode(download).decode()
@@ -171,7 +174,7 @@ class FlowWorker(LaneWorker[InboxClaim]):
         if message.is_passive or (session.mode != "human" and _is_a_loop(claim, event, is_new, builder)):
             return builder.build(None if is_new else session)
         builder.entry.starts_conversation = is_new and session.mode == "flow"
-        return builder.build(await self._run(session, event, builder))
+        return builder.build(await self._run(session, _crashed(event) if is_deadly else event, builder))
 
     async def _run(self, session: Session, event: Any, builder: CommitBuilder) -> Session | None:
         bot = self.catalog.bot(session.router_id)
@@ -181,11 +184,15 @@ class FlowWorker(LaneWorker[InboxClaim]):
         except OUTAGES:
             raise
         except Exception:
-            logger.exception("A run of %s crashed", session.contact_identity)
+            logger.exception("A run crashed")
             session = decode_session(before)
-            turn = await run_turn(bot, session, RunCrashed(id=event.id, at=event.at), self._services)
+            turn = await run_turn(bot, session, _crashed(event), self._services)
         builder.ran(event, session, turn)
         return turn.session
+
+
+def _crashed(event: Event) -> RunCrashed:
+    return RunCrashed(id=event.id, at=event.at)
 
 
 def _is_a_loop(claim: InboxClaim, event: MessageReceived, is_new_session: bool, builder: CommitBuilder) -> bool:

@@ -10,6 +10,8 @@ from typing import ClassVar, Generic, TypeVar
 from uuid import uuid4
 
 from flowai.base import redis
+from flowai.base.cancelling import cancel_all
+from flowai.base.logs import current_session
 from flowai.base.outages import OUTAGES, report_outage
 from flowai.base.redis import Script
 from flowai.engine.messages import Record
@@ -35,6 +37,8 @@ class Lease(Record, kw_only=True):
 
 class Claim(Lease, kw_only=True):
     item: str
+    deaths: int = 0
+    """How many times a worker has taken this item and not come back."""
 
 
 class Outcome(Record, kw_only=True):
@@ -94,8 +98,7 @@ class LaneWorker(Generic[LaneClaim]):
                     while self._in_hand or self._finished:
                         await self._step(room=0)
         finally:
-            for task in self._in_hand:
-                task.cancel()
+            await cancel_all(self._in_hand)
             await self.aclose()
 
     async def _step(self, room: int) -> bool:
@@ -103,6 +106,7 @@ class LaneWorker(Generic[LaneClaim]):
         self._stirred.clear()
         finished, self._finished = self._finished, []
         request = {"finished": finished, "renew": self._due_for_renewal(), "room": room, "leaseMs": LEASE_MS}
+        asked_at = time.monotonic()
         try:
             exchanged = await self.exchange.arun(request | {"token": next(self._tokens)})
         except OUTAGES as error:
@@ -112,13 +116,15 @@ class LaneWorker(Generic[LaneClaim]):
             await asyncio.sleep(_LONGEST_NAP_SECONDS)
             return True
         bells.ring_soon(exchanged.bells)
-        for claim in exchanged.claims:
+        # A worker that stood still may have lost these leases already, and would send what another has sent.
+        for claim in exchanged.claims if time.monotonic() - asked_at < LEASE_MS / 2000 else ():
             self._in_hand[asyncio.create_task(self._work(claim, exchanged.generation))] = claim
         is_busy = bool(finished or self._in_hand)
         await self._nap(exchanged.wait_ms if room else None)
         return is_busy
 
     async def _work(self, claim: LaneClaim, generation: str) -> None:
+        current_session.set(claim.id)
         try:
             await self.catalog.catch_up(generation)
             outcome = await self.handle(claim)
@@ -126,11 +132,13 @@ class LaneWorker(Generic[LaneClaim]):
             report_outage(f"The {self.lane}", error)
             outcome = Outcome(retry_ms=RETRY_MS)
         except Exception:
-            logger.exception("Could not handle the %s of %s", self.lane, claim.id)
-            outcome = Outcome(retry_ms=30 * RETRY_MS)
+            # The lease is left to run out, which counts towards parking the item.
+            logger.exception("An item of the %s could not be handled", self.lane)
+            return
+        finally:
+            del self._in_hand[asyncio.current_task()]  # type: ignore[arg-type]
         outcome.id, outcome.token = claim.id, claim.token
         self._finished.append(outcome)
-        del self._in_hand[asyncio.current_task()]  # type: ignore[arg-type]
         self._stirred.set()
 
     def _due_for_renewal(self) -> list[Lease]:
@@ -153,8 +161,7 @@ class LaneWorker(Generic[LaneClaim]):
         try:
             yield
         finally:
-            listener.cancel()
-            await asyncio.wait([listener])
+            await cancel_all([listener])
 
     async def _listen(self) -> None:
         while True:

@@ -11,6 +11,7 @@ from django.db import connections
 from django.utils.module_loading import autodiscover_modules
 
 from flowai.base import redis
+from flowai.base.cancelling import cancel_all
 from flowai.base.clock import now_ms
 from flowai.base.outages import OUTAGES
 from flowai.flows.catalog import Catalog
@@ -47,9 +48,7 @@ def lane_workers(*workers):
             asyncio.create_task(kind(Catalog()).drain(3600, bool)) for kind in workers or LaneWorker.__subclasses__()
         ]
         await asyncio.to_thread(stop.wait)
-        for drain in drains:
-            drain.cancel()
-        await asyncio.wait(drains)
+        await cancel_all(drains)
         await redis.close_async_client()
 
     with _in_thread(lambda: asyncio.run(work()), stop):

@@ -1,8 +1,8 @@
 -- Put before each of the other scripts.
 --
--- A lane ("inbox", "outbox", "prompts") is one list per session, `{lane}:{sessionId}`, and the sorted set `ready:{lane}` of the
--- sessions whose list is not empty, scored by when a worker may take them. A lease moves that time forward, so the
--- work of a dead worker becomes ready again by itself.
+-- A lane, such as "inbox" or "outbox", is one list per session, `{lane}:{sessionId}`, and the sorted set `ready:{lane}`
+-- of the sessions whose list is not empty, scored by when a worker may take them. A lease moves that time forward, so
+-- the work of a dead worker becomes ready again by itself.
 
 local input = cmsgpack.unpack(ARGV[1])
 local clock = redis.call('TIME')
@@ -11,6 +11,7 @@ local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 local RING_EVERY_MS = 1000
 local ALERT_EVERY_MS = 3600000
 local LINK_MS = 31 * 86400000 -- longer than any session can be idle
+local SUSPECT_GAP_MS, DEATHS_BEFORE_PARKING = 100, 6
 local stirred, bells = {}, {}
 
 -- Asks the caller to send a Celery task.
@@ -45,6 +46,7 @@ end
 -- Returns whether the session's list is empty.
 local function release(lane, id, delay_ms)
   redis.call('HDEL', 'leases:' .. lane, id)
+  redis.call('HDEL', 'deaths:' .. lane, id)
   if redis.call('EXISTS', lane .. ':' .. id) == 0 then
     redis.call('ZREM', 'ready:' .. lane, id)
     return true
@@ -87,6 +89,42 @@ local function finish(result)
   return cmsgpack.pack(result)
 end
 
+-- An item that kills its worker takes the rest of its batch with it, so those that have been through two deaths are
+-- tried apart. Returns how many the item has been through, and a later time if this is not its turn.
+local function deaths_of(lane, id)
+  local abandoned = redis.call('HDEL', 'leases:' .. lane, id)
+  local deaths = abandoned == 1 and redis.call('HINCRBY', 'deaths:' .. lane, id, 1)
+    or tonumber(redis.call('HGET', 'deaths:' .. lane, id) or 0)
+  local must_wait = deaths >= 2 and not redis.call('SET', 'suspect:' .. lane, 1, 'NX', 'PX', SUSPECT_GAP_MS)
+  return deaths, must_wait and now + SUSPECT_GAP_MS
+end
+
+-- Keeps the item in PostgreSQL for a supervisor, and gets the contact to a person.
+local function park(lane, id, item)
+  redis.call('LPOP', lane .. ':' .. id)
+  journal(cjson.encode({at = now, channelId = 0, sessionId = id, parked = item}))
+  if (lane == 'inbox' or lane == 'prompts') and not string.find(item, '^{"kind":"runCrashed"') then
+    append_event(id, '{"kind":"runCrashed","id":"parked-' .. now .. '","at":' .. now .. '}')
+  end
+  release(lane, id)
+end
+
+local function lease(lane, id, describe)
+  local item = redis.call('LINDEX', lane .. ':' .. id, 0)
+  if not item then
+    release(lane, id)
+    return nil
+  end
+  local deaths, later = deaths_of(lane, id)
+  if deaths >= DEATHS_BEFORE_PARKING then return park(lane, id, item) end
+  local claim = {id = id, token = input.token, item = item, deaths = deaths}
+  later = later or describe(claim)
+  redis.call('ZADD', 'ready:' .. lane, later or now + input.leaseMs, id)
+  if later then return nil end
+  redis.call('HSET', 'leases:' .. lane, id, input.token)
+  return claim
+end
+
 -- A worker's one round trip: commits what it has finished, renews what it still holds, and leases more.
 -- `describe` adds to a claim, or puts it off by returning a later time.
 local function exchange(lane, commit, describe)
@@ -98,20 +136,7 @@ local function exchange(lane, commit, describe)
   end
   local claims = {}
   for _, id in ipairs(redis.call('ZRANGEBYSCORE', 'ready:' .. lane, '-inf', now, 'LIMIT', 0, input.room)) do
-    local item = redis.call('LINDEX', lane .. ':' .. id, 0)
-    if item then
-      local claim = {id = id, token = input.token, item = item}
-      local later = describe(claim)
-      redis.call('ZADD', 'ready:' .. lane, later or now + input.leaseMs, id)
-      if later then
-        redis.call('HDEL', 'leases:' .. lane, id)
-      else
-        redis.call('HSET', 'leases:' .. lane, id, input.token)
-        claims[#claims + 1] = claim
-      end
-    else
-      release(lane, id)
-    end
+    claims[#claims + 1] = lease(lane, id, describe)
   end
   local due = first_due(lane)
   -- More is ready than this worker took, so another may share it.
