@@ -10,7 +10,6 @@ from tests.launch.support import FLOWAI, free_port
 from tests.support.site import Site
 from tests.support.waiting import eventually
 
-
 _NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL")
 
 
