@@ -26,7 +26,7 @@ def count(entries: list[Entry], changes: list[StatusChange]) -> None:
     # A contact may have been erased, tickets and all, while the model was thinking.
     tickets = Ticket.objects.filter(id__in={usage.ticket_id for _, usage in counts}).values_list("id", flat=True)
     ticket_ids = set(map(str, tickets))
-    rows = {(str(row.ticket_id), row.agent_id): row for row in Usage.objects.filter(ticket__in=ticket_ids)}
+    rows = {(str(row.ticket_id), row.agent_id): row for row in Usage.objects.filter(ticket__in=list(tickets))}
     for entry, usage in counts:
         if usage.ticket_id in ticket_ids:
             if not (row := rows.get(key := (usage.ticket_id, usage.agent_id))):

@@ -78,6 +78,10 @@ def test_an_agent_and_its_provider_are_made_in_the_admin(site, provider, client,
     assert ask(site.person(), "hi") == ["Hello"]
     assert provider.requests[0].headers["Authorization"] == "Bearer sk-own"
     assert provider.seen["m"][0]["temperature"] == 0
+    added = {"router": "shop", "key": "second", "transfer_to": ["helper"]}
+    assert client.post("/admin/agents/agent/add/", added).status_code == 302
+    assert Agent.objects.get(key="second").spec == {"id": "second", "transferTo": ["helper"]}
+    assert "already exists" in client.post("/admin/agents/agent/add/", added).text
     client.post(f"/admin/agents/provider/{Provider.objects.get().pk}/delete/", {"post": "yes"})
     assert Provider.objects.exists()
 

@@ -49,7 +49,11 @@ function kinds(rule) {
 
 function consequences(rule) {
   const sides = { both: gettext("Both"), input: gettext("The contact"), output: gettext("The agent") };
-  const actions = { say: gettext("Say the message"), end: gettext("End the stay"), handoff: gettext("Hand to a person") };
+  const actions = {
+    say: gettext("Say the message"),
+    end: gettext("End the stay"),
+    handoff: gettext("Hand to a person"),
+  };
   const isBudget = rule.type === "budget";
   const queue = select(rule, "queueId", gettext("Queue"), { "": gettext("By the distribution rules"), ...queues });
   const action = select(rule, "action", gettext("Then"), actions, isBudget ? "handoff" : "say");

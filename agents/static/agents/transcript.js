@@ -37,7 +37,8 @@ function parsed(text) {
 function code(label, text) {
   const value = parsed(text);
   const shown = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-  return element("div", {}, element("p", { class: "flowai-soft" }, label), element("pre", { class: "flowai-code" }, shown));
+  const heading = element("p", { class: "flowai-soft" }, label);
+  return element("div", {}, heading, element("pre", { class: "flowai-code" }, shown));
 }
 
 function call(message, key, isOpen) {
@@ -50,7 +51,8 @@ function call(message, key, isOpen) {
     element("span", { class: "flowai-soft" }, message.arguments),
     hasFailed && element("span", { class: "flowai-badge danger" }, gettext("Failed")),
   );
-  const details = [code(gettext("Arguments"), message.arguments), message.output && code(gettext("Output"), message.output)];
+  const output = message.output && code(gettext("Output"), message.output);
+  const details = [code(gettext("Arguments"), message.arguments), output];
   return element("details", { class: "agents-call", "data-key": key, open: isOpen }, summary, details);
 }
 
