@@ -90,7 +90,9 @@ def _flow_around(agent_id: str) -> Flow:
 
 
 def _new_session(bot: Bot, conversation_id: str, message: PlaygroundMessage) -> Session:
-    who = Acquaintance(contact_id=_NAME, chat_id=f"{_NAME}-{conversation_id}", name=message.contact_name, profile=Profile())
+    who = Acquaintance(
+        contact_id=_NAME, chat_id=f"{_NAME}-{conversation_id}", name=message.contact_name, profile=Profile()
+    )
     session = new_session(bot, _NAME, "webchat", 0, who, now_ms())
     session.flow_id, session.variables = _NAME, dict(message.variables)
     return session
