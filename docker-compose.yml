@@ -1,6 +1,12 @@
 # Needs a .env file with three secrets: see docs/deployment.md.
 name: flowai
 
+x-probe: &probe
+  interval: 10s
+  timeout: 5s
+  retries: 3
+  start_period: 60s
+
 x-flowai: &flowai
   build: .
   init: true
@@ -14,19 +20,18 @@ x-flowai: &flowai
     FLOWAI_ALLOWED_HOSTS: localhost,127.0.0.1,${FLOWAI_ALLOWED_HOSTS:-} # the health check asks on loopback
     DATABASE_URL: postgres://flowai:${POSTGRES_PASSWORD:?set it in .env, as docs/deployment.md shows}@postgres:5432/flowai
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env, as docs/deployment.md shows}@redis:6379/0
+    FLOWAI_HEARTBEAT_FILE: /tmp/heartbeat
   volumes:
-    - data:/data
+    - data:/data # contacts' files, unless FLOWAI_S3_BUCKET is set
+  healthcheck:
+    <<: *probe
+    # A worker or a scheduler touches this file every 5 seconds, for as long as Redis answers it.
+    test: [CMD-SHELL, 'find "$$FLOWAI_HEARTBEAT_FILE" -newermt "30 seconds ago" | grep -q .']
   ulimits:
     nofile: 65536
   depends_on:
     prepare:
       condition: service_completed_successfully
-
-x-probe: &probe
-  interval: 10s
-  timeout: 5s
-  retries: 3
-  start_period: 60s
 
 services:
   postgres:
@@ -74,6 +79,8 @@ services:
     <<: *flowai
     command: [flowai, prepare]
     restart: "no"
+    healthcheck:
+      disable: true
     depends_on:
       postgres:
         condition: service_healthy

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from knox.models import AuthToken
 
+import flowai.operations.privacy.admin  # noqa: F401
 from flowai.base import navigation
 from flowai.base.admin import ReadOnlyAdmin
 

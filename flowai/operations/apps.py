@@ -8,3 +8,10 @@ class OperationsConfig(AppConfig):
 
     def ready(self) -> None:
         import flowai.operations.counters  # noqa: F401
+        from flowai.flows.botfile.section import register
+        from flowai.operations.privacy.botfile import RetentionSection
+        from flowai.operations.privacy.erasing import erase
+        from sessions_app.erasure import ERASERS
+
+        register(RetentionSection())
+        ERASERS.append(erase)

@@ -3,7 +3,9 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from flowai.base.encryption import EncryptedField
 from flowai.flows.models import Router
+from sessions_app.console.alert_signing import new_secret
 from sessions_app.models import Chat, SessionRuntimeError
 
 
@@ -24,6 +26,8 @@ class Incident(models.Model):
     first_seen_at = models.DateTimeField()
     last_seen_at = models.DateTimeField()
     is_announced = models.BooleanField(default=False)
+    is_over = models.BooleanField(default=False)
+    """Its end has been announced too."""
 
     class Meta:
         verbose_name, verbose_name_plural = _("incident"), _("incidents")
@@ -156,6 +160,20 @@ class SessionChange(models.Model):
         return f"{self.username}: {self.get_action_display()}"
 
 
+class Event(models.TextChoices):
+    """What a webhook may ask for, beside the alerts that it always gets."""
+
+    OPENED = "ticket.opened", _("Ticket opened")
+    ASSIGNED = "ticket.assigned", _("Ticket assigned")
+    TRANSFERRED = "ticket.transferred", _("Ticket transferred")
+    RETURNED = "ticket.returned", _("Ticket returned to its queue")
+    TAGGED = "ticket.tagged", _("Ticket's tags changed")
+    BREACHED = "ticket.breached", _("SLA breached")
+    CLOSED = "ticket.closed", _("Ticket closed")
+    RATED = "ticket.rated", _("Ticket rated")
+    INCIDENT_RESOLVED = "incident.resolved", _("Incident resolved")
+
+
 class AlertRecipients(models.Model):
     router = models.OneToOneField(Router, models.CASCADE, related_name="+", verbose_name=_("router"))
     emails = ArrayField(
@@ -171,6 +189,8 @@ class AlertRecipients(models.Model):
         blank=True,
         help_text=_("Gets each alert as JSON. To keep the URL private, write {{secret.NAME}}."),
     )
+    webhook_secret = EncryptedField(_("signing secret"), default=new_secret, editable=False)
+    events = ArrayField(models.TextField(choices=Event), verbose_name=_("events"), default=list, blank=True)
 
     class Meta:
         verbose_name, verbose_name_plural = _("alert recipients"), _("alert recipients")
@@ -180,10 +200,12 @@ class AlertRecipients(models.Model):
 
 
 class Alert(models.Model):
-    """One alert to one recipient."""
+    """One alert to one recipient, or one event to the webhook. An event has no subject and no text."""
 
     id = models.UUIDField(primary_key=True)
     router = models.ForeignKey(Router, models.CASCADE, related_name="+", verbose_name=_("router"))
+    chat = models.ForeignKey(Chat, models.CASCADE, null=True, related_name="+")
+    """Of a ticket's event."""
     email = models.EmailField(_("e-mail"), blank=True)
     """Blank for the webhook."""
     kind = models.TextField(_("kind"))
@@ -201,4 +223,4 @@ class Alert(models.Model):
         default_permissions = ("view",)
 
     def __str__(self) -> str:
-        return self.subject
+        return self.subject or self.kind

@@ -3,6 +3,9 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import flowai.base.encryption
+import sessions_app.console.alert_signing
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -28,6 +31,12 @@ class Migration(migrations.Migration):
                 ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
                 ("sent_at", models.DateTimeField(null=True, verbose_name="sent at")),
                 ("error", models.TextField(blank=True, verbose_name="error")),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="sessions_app.chat"
+                    ),
+                ),
                 (
                     "router",
                     models.ForeignKey(
@@ -69,6 +78,36 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "webhook_secret",
+                    flowai.base.encryption.EncryptedField(
+                        default=sessions_app.console.alert_signing.new_secret,
+                        editable=False,
+                        verbose_name="signing secret",
+                    ),
+                ),
+                (
+                    "events",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(
+                            choices=[
+                                ("ticket.opened", "Ticket opened"),
+                                ("ticket.assigned", "Ticket assigned"),
+                                ("ticket.transferred", "Ticket transferred"),
+                                ("ticket.returned", "Ticket returned to its queue"),
+                                ("ticket.tagged", "Ticket's tags changed"),
+                                ("ticket.breached", "SLA breached"),
+                                ("ticket.closed", "Ticket closed"),
+                                ("ticket.rated", "Ticket rated"),
+                                ("incident.resolved", "Incident resolved"),
+                            ]
+                        ),
+                        blank=True,
+                        default=list,
+                        size=None,
+                        verbose_name="events",
+                    ),
+                ),
+                (
                     "router",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -99,6 +138,7 @@ class Migration(migrations.Migration):
                 ("first_seen_at", models.DateTimeField()),
                 ("last_seen_at", models.DateTimeField()),
                 ("is_announced", models.BooleanField(default=False)),
+                ("is_over", models.BooleanField(default=False)),
                 (
                     "router",
                     models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="flows.router"),

@@ -1,0 +1,1 @@
+"""What is kept about a contact: handing it over, erasing it, and letting it run out."""
