@@ -6,6 +6,9 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from django.http import Http404
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 from pydantic import Field
 
 from flowai.engine.spec import Spec
@@ -177,6 +180,8 @@ class ConversationTestView(BuilderView):
         found = recordings(of_visible_chats(openings(router.id), self.request.user).filter(position=id))
         if not found:
             raise Http404
-        test = parsed(FlowTest, {"id": f"conversation-{id}"} | as_test(found[0], published_cast(router)))
+        moment = date_format(localtime(found[0].script.start_at), "SHORT_DATETIME_FORMAT")
+        name = _("Conversation of %(moment)s") % {"moment": moment}
+        test = parsed(FlowTest, {"id": f"conversation-{id}", "name": name} | as_test(found[0], published_cast(router)))
         editing.save_part(router, models.FlowTest, test)
         return test.as_written()

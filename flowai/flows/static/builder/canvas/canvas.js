@@ -83,7 +83,7 @@ export class Canvas {
   arrange() {
     const positions = this.#layOut();
     edit(changeBlocks(store.definition, (block) => ({ ...block, position: positions.get(block.id) })));
-    this.viewport.fit(this.boxes);
+    this.viewport.fit(this.boxes, this.cards.get(START));
   }
 
   #layOut() {

@@ -3,6 +3,8 @@ export const COLUMN = 360;
 const GAP = 50;
 // A long chain goes on in a new band below, so that the whole flow still fits a screen.
 const COLUMNS_IN_A_BAND = 20;
+// An edge to a block this much nearer the start is a way back to a menu, and must not push the menu to the right.
+const LONGEST_JOIN = 3;
 
 /**
  * Columns by the longest way in, loops aside, so that nearly every edge runs to the right. The first node is the start.
@@ -11,10 +13,13 @@ const COLUMNS_IN_A_BAND = 20;
 export function layOut(nodes) {
   const byId = new Map(nodes.map((node) => [node.id, { ...node, column: node === nodes[0] ? 0 : 1 }]));
   const { found, finished } = explore(byId);
+  const distance = distances(byId, nodes[0].targets[0]);
+  for (const [id, steps] of distance) if (byId.has(id)) byId.get(id).column = steps + 1;
   const rank = new Map(finished.map((node, index) => [node, index]));
+  const isWayBack = (node, next) => distance.get(node.id) - distance.get(next.id) > LONGEST_JOIN;
   for (const node of finished.toReversed()) {
     for (const next of node.targets.map((id) => byId.get(id))) {
-      if (next && rank.get(next) < rank.get(node) && next.column <= node.column) {
+      if (next && rank.get(next) < rank.get(node) && next.column <= node.column && !isWayBack(node, next)) {
         Object.assign(next, { column: node.column + 1, parent: node });
       }
     }
@@ -30,6 +35,14 @@ export function layOut(nodes) {
     bottom = Math.max(bottom, floors[node.column]);
   }
   return positions;
+}
+
+function distances(byId, firstId) {
+  const distance = new Map([[firstId, 0]]);
+  for (const [id, steps] of distance) {
+    for (const target of byId.get(id)?.targets ?? []) if (!distance.has(target)) distance.set(target, steps + 1);
+  }
+  return distance;
 }
 
 /** Depth first, with a stack of its own: a flow can be deeper than JavaScript's. */

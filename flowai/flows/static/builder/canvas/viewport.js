@@ -1,5 +1,6 @@
-const [MIN_ZOOM, MAX_ZOOM] = [0.05, 2];
+const [MIN_ZOOM, MAX_ZOOM] = [0.02, 2];
 const SMALLEST_READABLE = 0.6;
+const SMALLEST_WITH_TEXT = 0.25;
 const GRID = 20;
 const REST_MS = 1000;
 /** The palette floats over the canvas's left side. */
@@ -31,6 +32,7 @@ export class Viewport {
   moveTo(x, y, zoom = this.zoom) {
     Object.assign(this, { x, y, zoom });
     this.world.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+    this.world.toggleAttribute("data-distant", zoom < SMALLEST_WITH_TEXT);
     const spacing = GRID * zoom * 2 ** Math.max(0, Math.ceil(Math.log2(0.7 / zoom)));
     this.dots.style.backgroundSize = `${spacing}px ${spacing}px`;
     this.dots.style.transform = `translate(${x % spacing}px, ${y % spacing}px)`;

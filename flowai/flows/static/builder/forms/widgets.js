@@ -57,7 +57,7 @@ function optionTitle(field) {
     const shown = target.closest(".form").querySelector(".is-id input");
     if (shown) shown.value = id;
   }
-  return textControl(field, { onchange });
+  return textControl(field, { onchange, placeholder: sibling(field, "id") });
 }
 
 const WIDGETS = {
