@@ -56,7 +56,7 @@ class FlakyModel:
     async def handle(self, request: web.Request) -> web.Response:
         items = (await request.json())["input"]
         answered = max((place for place, item in enumerate(items) if item.get("role") == "assistant"), default=-1)
-        heard = " ".join(re.findall(r"\bm\d+\b", json.dumps([item.get("content") for item in items[answered + 1 :]])))
+        heard = " ".join(re.findall(r"m\d{11}", json.dumps([item.get("content") for item in items[answered + 1 :]])))
         # Never twice for one question: retries that run out rightly freeze the session.
         if self.chance.random() < 0.02 and heard not in self._failed:
             self.faults += 1

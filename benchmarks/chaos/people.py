@@ -99,6 +99,7 @@ class Probe(FlowContact):
             while not self.is_answered() and not done.is_set():
                 await asyncio.sleep(0.05)
             self.longest_wait = max(self.longest_wait, time.perf_counter() - started)
+            await asyncio.sleep(0.5)
 
 
 class AgentContact(FlowContact):
