@@ -62,6 +62,10 @@ def _run_in_django(command: str, arguments: list[str]) -> None:
             _require_secret_key()
         elif command in DJANGO_DATABASE_COMMANDS:
             _require_database()
+        if command in (*SERVICES, "prepare"):
+            from flowai.launch.eviction import refuse_eviction
+
+            refuse_eviction(warns_of_lost_writes=command == "prepare")
     execute_from_command_line(["flowai", command, *arguments])
 
 

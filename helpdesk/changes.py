@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from flowai.engine.events import AgentSessionEnded, BaseEvent, HumanSessionEnded, TicketQueued
 from flowai.engine.session import JumpTarget, Survey
-from helpdesk import pushes
+from helpdesk import pushes, webhooks
 from helpdesk.models import OPEN, Queue, Ticket, TicketEvent
 from helpdesk.models.people import name_of
 from helpdesk.models.queues import DEFAULT_SURVEY_TIMEOUT_MS
@@ -107,6 +107,7 @@ class Changes:
         tickets = sorted(self._audiences, key=lambda ticket: ticket.closed_at is None)
         Ticket.objects.bulk_create(tickets, update_conflicts=True, unique_fields=["id"], update_fields=_CHANGING_FIELDS)
         TicketEvent.objects.bulk_create(self._events)
+        webhooks.publish(self._events)
         current = Ticket.objects.filter(OPEN, kind=Ticket.Kind.HUMAN, chat=OuterRef("id"))
         Chat.objects.filter(id__in=self._rehomed_chats).update(
             open_ticket=Subquery(current.values(json=JSONObject(ticketId="id", queueId="queue__key")))

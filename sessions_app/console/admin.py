@@ -1,20 +1,11 @@
-from typing import Any
-
-from django import forms
 from django.contrib import admin
-from django.contrib.postgres.fields import ArrayField
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
-from unfold.widgets import UnfoldAdminTextInputWidget
 
 from flowai.base import navigation
 from flowai.base.admin import ReadOnlyAdmin, as_code
-from flowai.base.language import localized
-from flowai.engine.spec import Invalid
-from flowai.flows import mirror
-from sessions_app.console.botfile import MAX_EMAILS, check_webhook_url
+from sessions_app.console.alert_admin import AlertAdmin, AlertRecipientsAdmin
 from sessions_app.console.models import Alert, AlertRecipients, SessionChange
 
 
@@ -35,39 +26,8 @@ class SessionChangeAdmin(ReadOnlyAdmin):
         return as_code(change.after)
 
 
-@admin.register(Alert)
-class AlertAdmin(ReadOnlyAdmin):
-    list_display = ["subject", "recipient", "created_at", "sent_at", "error"]
-    fields = ["subject", "text", "router", "recipient", "created_at", "attempts", "sent_at", "due_at", "error"]
-    ordering = ["-id"]
-
-    @admin.display(description=_("recipient"))
-    def recipient(self, alert: Alert) -> Any:
-        return alert.email or _("Webhook")
-
-
-class RecipientsForm(forms.ModelForm[AlertRecipients]):
-    def clean_webhook_url(self) -> str:
-        try:
-            return check_webhook_url(self.cleaned_data["webhook_url"])
-        except Invalid as error:
-            raise forms.ValidationError(localized(error.cause)) from None
-
-
-@admin.register(AlertRecipients)
-class AlertRecipientsAdmin(ModelAdmin):
-    form, list_display = RecipientsForm, ["router", "emails"]
-    formfield_overrides = {ArrayField: {"widget": UnfoldAdminTextInputWidget, "max_length": MAX_EMAILS}}
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["router"] if obj else []
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def save_model(self, request: HttpRequest, obj: AlertRecipients, form: Any, change: bool) -> None:
-        with mirror.changing(obj.router_id):
-            obj.save()
+admin.site.register(Alert, AlertAdmin)
+admin.site.register(AlertRecipients, AlertRecipientsAdmin)
 
 
 def incidents_panel(request: HttpRequest) -> str:

@@ -15,10 +15,13 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         import uvicorn
 
+        from flowai.operations.requests import BoundedHeads
+
         uvicorn.run(
             "flowai.asgi:application",
             host=host,
             port=port,
+            http=BoundedHeads,
             lifespan="off",
             log_config=None,
             access_log=False,
