@@ -15,5 +15,8 @@ class SessionsConfig(AppConfig):
             roles.ATTENDANT, "sessions_app.view_message", "sessions_app.view_contact", "sessions_app.change_contact"
         )
         roles.grant(
-            roles.SUPERVISOR, "sessions_app.change_session", *(f"sessions_app.view_{name}" for name in readable)
+            roles.SUPERVISOR,
+            "sessions_app.change_session",
+            "sessions_app.view_unwrittenentry",
+            *(f"sessions_app.view_{name}" for name in readable),
         )
