@@ -12,6 +12,7 @@ from helpdesk.changes import Kind
 from helpdesk.models import Ticket, TicketEvent
 from helpdesk.models.people import name_of
 from sessions_app import descriptions
+from sessions_app.console.bots import current_bot
 from sessions_app.models import Message
 
 PAGE_SIZE = 50
@@ -61,4 +62,4 @@ def transcript(ticket_id: tickets.TicketId, user: Any) -> tuple[Ticket, str]:
         # Indented, so that no line of a message can pass for another message.
         text = "\n    ".join("\n".join([message.text, *descriptions.lines_of(message)]).splitlines())
         lines.append(f"[{message.created_at.astimezone(zone):%Y-%m-%d %H:%M:%S}] {speaker}: {kind}{text}")
-    return ticket, "\n".join(lines) + "\n"
+    return ticket, current_bot(ticket.router_id).redact("\n".join(lines) + "\n")

@@ -20,6 +20,7 @@ from helpdesk.line import save_and_advance
 from helpdesk.locks import lock_chats, locked_tickets
 from helpdesk.models import OPEN, Ticket
 from helpdesk.templating import tokens_of_chats
+from sessions_app.console.bots import current_bot
 from sessions_app.descriptions import NOTICES
 from sessions_app.history.entries import Entry, MessageRow
 from sessions_app.history.hooks import StatusChange, after_writing, handles
@@ -66,7 +67,7 @@ def _new_ticket(entry: Entry, opening: OpenTicket) -> Ticket:
         session_id=entry.session_id,
         priority=opening.priority,
         tags=opening.tags,
-        summary=opening.summary,
+        summary=opening.summary and current_bot(entry.router_id).redact(opening.summary),
         opened_at=as_datetime(entry.at),
     )
 
@@ -80,7 +81,7 @@ class _Batch:
             for effect in entry.effects
             if isinstance(effect, OpenTicket) and effect.kind == Ticket.Kind.HUMAN
         ]
-        self._distributor = cache(Distributor)
+        self._distributor, self._bot = cache(Distributor), cache(current_bot)
         self._presets: list[tuple[Ticket, int]] = []
 
         named = Ticket.objects.filter(id__in={id for entry in entries for id in _ticket_ids(entry)})
@@ -146,7 +147,7 @@ class _Batch:
             return
         ticket.unread += 1
         if ticket.closed_at:
-            # Unread, it stays on its attendant's list until they have seen this.
+            # Being unread keeps it on a desk's list.
             self._changes.record(ticket, Kind.WROTE_LATE)
             self._changes.release_session(ticket)
             self._changes.has_moved = True
@@ -160,7 +161,8 @@ class _Batch:
                 self._changes.wake(ticket)
 
     def _show(self, ticket: Ticket, message: MessageRow) -> None:
-        ticket.preview, ticket.last_message_at = message.text[:_PREVIEW_CHARS], as_datetime(message.created_at)
+        text = self._bot(ticket.router_id).redact(message.text) if message.direction == "out" else message.text
+        ticket.preview, ticket.last_message_at = text[:_PREVIEW_CHARS], as_datetime(message.created_at)
 
     def _seat_presets(self) -> None:
         """A ticket whose preset attendant cannot take it waits in its queue like any other."""

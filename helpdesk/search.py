@@ -14,6 +14,7 @@ from flowai.base.text import storable
 from flowai.engine.values.text import fold
 from helpdesk.access import visible_tickets
 from sessions_app import access
+from sessions_app.console.bots import current_bot
 from sessions_app.models import Chat, Contact, Message
 
 MAX_QUERY_CHARS = 200
@@ -68,7 +69,7 @@ def find_everything(user: Any, text: str) -> dict[str, list[Hit]]:
         "tickets": [Hit(ticket.chat, ticket.id, str(ticket), ticket.opened_at) for ticket in numbered],
         "contacts": [Hit(chat, latest.get(chat.id), _address(chat.contact), chat.last_message_at) for chat in chats],
         "messages": [
-            Hit(each.chat, latest.get(each.chat_id), _excerpt(each.text, text), each.created_at, each.position)
+            Hit(each.chat, latest.get(each.chat_id), _excerpt(each, text), each.created_at, each.position)
             for each in messages
         ],
     }
@@ -78,7 +79,8 @@ def _address(contact: Contact) -> str:
     return f"+{contact.phone}" if contact.phone else contact.email
 
 
-def _excerpt(text: str, sought: str) -> str:
+def _excerpt(message: Message, sought: str) -> str:
+    text = current_bot(message.chat.contact.router_id).redact(message.text)
     start = max(fold(text).find(fold(sought.split()[0])) - _EXCERPT_CHARS // 6, 0)
     return ("…" if start else "") + text[start : start + _EXCERPT_CHARS]
 

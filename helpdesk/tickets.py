@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from flowai.base.errors import Refused
-from helpdesk import pushes
+from helpdesk import late, pushes
 from helpdesk.access import SUPERVISE, may_attend, visible_tickets
 from helpdesk.assignment import free_seats
 from helpdesk.changes import Changes, Kind
@@ -24,7 +24,10 @@ from helpdesk.models import OPEN, Queue, Ticket, TicketEvent
 from helpdesk.models.people import name_of
 from sessions_app import contacts
 from sessions_app.access import visible_contacts
+from sessions_app.console.bots import current_bot
+from sessions_app.console.redaction import without_masked
 from sessions_app.models import Contact
+from sessions_app.store.sessions import get_session
 from sessions_app.supervision import check_target
 
 TicketId = UUID | str
@@ -105,6 +108,8 @@ def close(
     with changing(ticket_id, user) as (ticket, changes):
         check_in_reach(ticket, user)
         target = check_target(ticket.router_id, flow_id, block_id) if flow_id else None
+        if target and not get_session(ticket.chat.session_id):
+            raise Refused("noSession", _("The contact has no session to send there. Close it without a destination."))
         _retag(changes, ticket, [*ticket.tags, *tags])
         if ticket.queue and ticket.queue.requires_tag and not ticket.tags:
             raise Refused("tagRequired", _("This queue requires a tag before closing."))
@@ -146,9 +151,9 @@ def add_note(ticket_id: TicketId, user: Any, text: str, client_id: str) -> Ticke
 
 
 def mark_read(ticket_id: TicketId, user: Any) -> Ticket:
-    """Only its own attendant's reading counts."""
+    """Only its own attendant's reading counts, unless it is closed and nobody's."""
     with changing(ticket_id, user) as (ticket, changes):
-        if ticket.unread and (ticket.assignee == user or (ticket.closed_at and not ticket.assignee)):
+        if ticket.unread and (ticket.assignee == user or late.unclaimed(user).filter(id=ticket_id).exists()):
             changes.touch(ticket)
             ticket.unread = 0
     return ticket
@@ -158,6 +163,8 @@ def mark_read(ticket_id: TicketId, user: Any) -> Ticket:
 def edit_contact(contact_id: UUID, user: Any, **change: Any) -> Contact:
     """The contact's open tickets show it, and keep it in their trail."""
     contact = get_object_or_404(visible_contacts(user), id=contact_id)
+    if "context" in change:
+        change["context"] = without_masked(current_bot(contact.router_id), contact.context, change["context"])
     open_tickets = list(Ticket.objects.filter(OPEN, chat__contact=contact))
     entry = {"kind": Kind.CONTACT_EDITED, "actor": user, "data": change, "created_at": timezone.now()}
     TicketEvent.objects.bulk_create(TicketEvent(ticket=ticket, **entry) for ticket in open_tickets)

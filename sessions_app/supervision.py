@@ -94,7 +94,7 @@ def _frozen_error(session: Session) -> FrozenError:
 
 
 def _checked_edits(bot: Bot, session: Session, variables: dict[str, Value]) -> dict[str, Value]:
-    edits = without_masked(bot, session, variables)
+    edits = without_masked(bot, session.variables, variables)
     try:
         check_size(session.variables | edits)
     except FlowError as error:

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-import msgspec
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -12,12 +11,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowai.base.api import CamelCaseModelSerializer, validated
-from flowai.base.text import without_nul
 from helpdesk import search, tickets
 from helpdesk.access import VIEW
 from helpdesk.api.serializers import validated_query
 from sessions_app.access import visible_contacts
 from sessions_app.api.sessions import VariablesField
+from sessions_app.console.audit import storable_json
+from sessions_app.console.bots import current_bot
+from sessions_app.console.redaction import redacted
 from sessions_app.models import Contact
 
 
@@ -25,6 +26,10 @@ class ContactSerializer(CamelCaseModelSerializer):
     class Meta:
         model = Contact
         fields = ["id", "router_id", "name", "phone", "email", "context", "created_at"]
+
+    def to_representation(self, contact: Contact) -> dict[str, Any]:
+        shown = super().to_representation(contact)
+        return shown | {"context": contact.context and redacted(current_bot(contact.router_id), contact.context)}
 
 
 class ContactFilterSerializer(serializers.Serializer[Any]):
@@ -53,7 +58,7 @@ class ContactEditSerializer(serializers.Serializer[Any]):
     context = VariablesField(required=False)  # type: ignore[assignment]
 
     def validate_context(self, context: dict[str, Any]) -> dict[str, Any]:
-        return msgspec.json.decode(without_nul(msgspec.json.encode(context).decode()))
+        return storable_json(context)
 
 
 class ContactView(APIView):

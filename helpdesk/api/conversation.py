@@ -19,8 +19,12 @@ from helpdesk import conversation, replies, suggestions, tickets
 from helpdesk.access import ATTEND, VIEW
 from helpdesk.api.serializers import EventSerializer, UserNameField, find_ticket, validated_query
 from sessions_app.api.messages import MessageSerializer
+from sessions_app.console.bots import current_bot
+from sessions_app.console.redaction import redacted
+from sessions_app.models import Message
 
 MAX_TEXT_CHARS = 65_536
+_WORDS_OF_A_MESSAGE = ("text", "content", "lines", "options", "link", "quoted")
 
 
 class SignedMessageSerializer(MessageSerializer):
@@ -28,6 +32,10 @@ class SignedMessageSerializer(MessageSerializer):
 
     class Meta(MessageSerializer.Meta):
         fields = [*MessageSerializer.Meta.fields, "author_name"]
+
+    def to_representation(self, message: Message) -> dict[str, Any]:
+        shown = super().to_representation(message)
+        return shown | {name: redacted(self.context["bot"], shown[name]) for name in _WORDS_OF_A_MESSAGE}
 
 
 class ConversationQuerySerializer(serializers.Serializer[Any]):
@@ -47,9 +55,10 @@ class ConversationView(APIView):
     @extend_schema(parameters=[ConversationQuerySerializer], responses=ConversationSerializer)
     def get(self, request: Request, ticket_id: UUID) -> Response:
         """A page of the whole chat, by default the latest, with the notes and actions of that time."""
-        place = validated_query(ConversationQuerySerializer, request)
-        page = conversation.read(find_ticket(request, ticket_id), request.user, **place)
-        return Response(ConversationSerializer(page, context={"request": request}).data)
+        ticket = find_ticket(request, ticket_id)
+        page = conversation.read(ticket, request.user, **validated_query(ConversationQuerySerializer, request))
+        context = {"request": request, "bot": current_bot(ticket.router_id)}
+        return Response(ConversationSerializer(page, context=context).data)
 
 
 class TranscriptView(APIView):

@@ -14,14 +14,13 @@ from helpdesk.models import Attendant, Ticket, TicketEvent
 from helpdesk.models.people import name_of
 
 
-def readable_tickets(request: Request) -> QuerySet[Ticket]:
-    """Those that the caller may see, with all that `TicketSerializer` reads."""
-    tickets = visible_tickets(request.user).select_related("assignee", "chat__contact")
-    return tickets.prefetch_related("queue", "chat__channel")
+def readable(tickets: QuerySet[Ticket]) -> QuerySet[Ticket]:
+    """With all that `TicketSerializer` reads."""
+    return tickets.select_related("assignee", "chat__contact").prefetch_related("queue", "chat__channel")
 
 
 def find_ticket(request: Request, ticket_id: Any) -> Ticket:
-    return get_object_or_404(readable_tickets(request), id=ticket_id)
+    return get_object_or_404(readable(visible_tickets(request.user)), id=ticket_id)
 
 
 class UserNameField(serializers.CharField):

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -11,27 +10,25 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowai.base.api import validated
+from flowai.engine.session import Session
 from helpdesk import replies, suggestions, tickets
 from helpdesk.access import ATTEND, VIEW, visible_tickets
 from helpdesk.api.contacts import ContactSerializer
 from helpdesk.api.serializers import (
-    AttendantSerializer,
     EventSerializer,
     TagsField,
     TicketSerializer,
     find_ticket,
-    readable_tickets,
+    readable,
     validated_query,
 )
-from helpdesk.assignment import LINE_ORDER
-from helpdesk.models import OPEN, Attendant, Ticket, TicketEvent
+from helpdesk.models import Ticket, TicketEvent
 from helpdesk.specs import MAX_PRIORITY
 from sessions_app.console.bots import place_names
 from sessions_app.console.redaction import shown_session
 from sessions_app.store.sessions import get_session
 
 _OTHER_TICKETS = 10
-_CLOSED_UNREAD = 50
 
 
 class TicketFilterSerializer(serializers.Serializer[Any]):
@@ -54,7 +51,18 @@ class TicketsView(generics.ListAPIView[Ticket]):
     queryset = Ticket.objects.none()
 
     def get_queryset(self) -> Any:
-        return readable_tickets(self.request).filter(**validated_query(TicketFilterSerializer, self.request))
+        filters = validated_query(TicketFilterSerializer, self.request)
+        return readable(visible_tickets(self.request.user)).filter(**filters)
+
+
+def _path(session: Session) -> list[dict[str, str]]:
+    """The questions that it stopped at, and then the block that handed it over or broke."""
+    stops = session.session_history[::-1]
+    path = [{"flowName": stop.flow.name, "blockName": stop.block.name} for stop in stops]
+    if session.current_block_id:
+        here = place_names(session.flow_version_id, session.flow_id, session.current_block_id)
+        path += [here] if path[-1:] != [here] else []
+    return path
 
 
 class CauseSerializer(serializers.Serializer[Any]):
@@ -92,11 +100,7 @@ class TicketDetailSerializer(TicketSerializer):
         session = get_session(ticket.chat.session_id)
         if not session or session.ticket_id != str(ticket.id):
             return None
-        shown = shown_session(session)
-        path = shown.get("sessionHistory", [])[::-1]
-        if (last := shown.get("lastStop")) and path[-1:] != [last]:
-            path.append(last)
-        return {"variables": shown["variables"], "path": path}
+        return {"variables": shown_session(session)["variables"], "path": _path(session)}
 
     @extend_schema_field(CauseSerializer(allow_null=True))
     def get_cause(self, ticket: Ticket) -> dict[str, Any] | None:
@@ -106,8 +110,9 @@ class TicketDetailSerializer(TicketSerializer):
 
     @extend_schema_field(TicketSerializer(many=True))
     def get_otherTickets(self, ticket: Ticket) -> Any:
-        others = readable_tickets(self.context["request"]).filter(chat__contact=ticket.chat.contact_id)
-        return TicketSerializer(others.exclude(id=ticket.id).order_by("-number")[:_OTHER_TICKETS], many=True).data
+        others = visible_tickets(self.context["request"].user).filter(chat__contact=ticket.chat.contact_id)
+        latest = readable(others).exclude(id=ticket.id).order_by("-number")[:_OTHER_TICKETS]
+        return TicketSerializer(latest, many=True).data
 
 
 class TicketEditSerializer(serializers.Serializer[Any]):
@@ -138,37 +143,3 @@ class EventsView(generics.ListAPIView[TicketEvent]):
 
     def get_queryset(self) -> Any:
         return find_ticket(self.request, self.kwargs["ticket_id"]).events.select_related("actor")
-
-
-class DeskQuerySerializer(serializers.Serializer[Any]):
-    waiting = serializers.IntegerField(default=50, min_value=0, max_value=500, help_text="How many to list.")
-
-
-class DeskSerializer(serializers.Serializer[Any]):
-    attendant = AttendantSerializer()
-    mine = TicketSerializer(many=True)
-    waiting = TicketSerializer(many=True)
-    waitingCount = serializers.IntegerField()
-
-
-class DeskView(APIView):
-    permission = VIEW
-
-    @extend_schema(parameters=[DeskQuerySerializer], responses=DeskSerializer)
-    def get(self, request: Request) -> Response:
-        """The caller's own tickets, and the head of the line in their queues."""
-        user: Any = request.user
-        readable, is_waiting = readable_tickets(request), Q(status=Ticket.Status.WAITING)
-        own = readable.filter(assignee=user)
-        held = list(own.filter(OPEN).order_by("number"))
-        written_late = own.filter(~OPEN, unread__gt=0).order_by("-number")[:_CLOSED_UNREAD]
-        attendant: Any = Attendant.objects.filter(user=user).select_related("user").first() or Attendant(user=user)
-        attendant.load = len(held)
-        size = validated_query(DeskQuerySerializer, request)["waiting"]
-        desk = {
-            "attendant": attendant,
-            "mine": [*held, *written_late],
-            "waiting": readable.filter(is_waiting).order_by(*LINE_ORDER)[:size],
-            "waitingCount": visible_tickets(user).filter(is_waiting).count(),
-        }
-        return Response(DeskSerializer(desk).data)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from helpdesk.api import actions, contacts, conversation, starting, team, tickets
+from helpdesk.api import actions, contacts, conversation, desk, starting, team, tickets
 
 _of_one_ticket = [
     path("take", actions.TakeView.as_view()),
@@ -20,7 +20,7 @@ _of_one_ticket = [
 ]
 
 urlpatterns = [
-    path("desk", tickets.DeskView.as_view()),
+    path("desk", desk.DeskView.as_view()),
     path("desk/status", team.StatusView.as_view()),
     path("tickets", tickets.TicketsView.as_view()),
     path("tickets/start", starting.StartView.as_view()),

@@ -10,9 +10,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowai.base.admin import AdminPage
-from helpdesk.access import SUPERVISE
+from helpdesk.access import SUPERVISE, visible_tickets
 from helpdesk.api.actions import MAX_BULK_TICKETS
-from helpdesk.api.serializers import AttendantSerializer, TicketSerializer, readable_tickets, validated_query
+from helpdesk.api.serializers import AttendantSerializer, TicketSerializer, readable, validated_query
 from helpdesk.reports import board
 from helpdesk.reports.choices import filter_choices
 
@@ -71,7 +71,8 @@ class BoardApi(APIView):
     def get(self, request: Request) -> Response:
         """Queues, attendants and open tickets, now. Waiting tickets come first, in the order of the line."""
         filters = board.Filters(**validated_query(BoardQuerySerializer, request))
-        return Response(BoardSerializer(board.snapshot(request.user, readable_tickets(request), filters)).data)
+        tickets = readable(visible_tickets(request.user))
+        return Response(BoardSerializer(board.snapshot(request.user, tickets, filters)).data)
 
 
 class BoardPage(AdminPage):

@@ -36,11 +36,11 @@ def shown_session(session: Session, bot: Bot | None = None) -> dict[str, Any]:
     return state
 
 
-def without_masked(bot: Bot, session: Session, edits: dict[str, Value]) -> dict[str, Value]:
+def without_masked(bot: Bot, values: dict[str, Value], edits: dict[str, Value]) -> dict[str, Value]:
     """A variable that comes back as it was shown is unchanged: its mask must not replace the secret."""
     kept = {}
     for name, value in edits.items():
-        stored = session.variables.get(name)
+        stored = values.get(name)
         shown = redacted(bot, stored)
         if shown == stored or MASK not in str(value):
             kept[name] = value

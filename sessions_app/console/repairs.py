@@ -25,6 +25,8 @@ SESSIONS_PER_STEP = 20
 """Shared by all repairs. It is also how many replies they may put ahead of other contacts' on a busy channel."""
 MAX_RUNNING = 100
 """What one repair may have in hand at once, which is what the API that has just come back must bear."""
+TRIAL_SESSIONS = 5
+"""How many a repair resumes before any has come through. Each one that freezes again gets the apology again."""
 # A reply that has waited this long is held by a paused channel or a retry, and is in nobody's way.
 _REPLY_COUNTS_FOR = timedelta(seconds=10)
 _LOST_AFTER = timedelta(seconds=30)
@@ -79,6 +81,12 @@ def outcomes(repairs: list[Repair]) -> dict[int, dict[str, int]]:
     return found
 
 
+def halts(repairs: list[Repair]) -> dict[int, str]:
+    """Why each of those that stopped by themselves did."""
+    halted = RepairItem.objects.filter(repair__in=repairs, outcome=Outcome.STOPPED).exclude(detail="")
+    return dict(halted.values_list("repair", "detail").distinct())
+
+
 def run_repairs() -> None:
     while ids := list(Repair.objects.filter(finished_at=None).values_list("id", flat=True)):
         next_step_at = time.monotonic() + STEP_SECONDS
@@ -95,6 +103,8 @@ def step(repair_id: int, share: int) -> None:
     lately = repair.items.filter(sent_at__gte=timezone.now() - _REPLY_COUNTS_FOR)
     unanswered = count_waiting("outbox", list(lately.values_list("freeze__session_id", flat=True)))
     room = min(share - unanswered, MAX_RUNNING - repair.items.filter(outcome=Outcome.RUNNING).count())
+    if repair.action == Repair.Action.RESUME and not repair.items.filter(outcome=Outcome.RESUMED).exists():
+        room = min(room, _room_on_trial(repair))
     if items := list(repair.items.filter(outcome=Outcome.QUEUED).order_by("id")[: max(room, 0)]):
         with translation.override(repair.language):
             _send(repair, items)
@@ -103,6 +113,18 @@ def step(repair_id: int, share: int) -> None:
         repair.finished_at = timezone.now()
         repair.save()
         refresh_pages()
+
+
+def _room_on_trial(repair: Repair) -> int:
+    """Halts the repair once its first sessions have all frozen again."""
+    tried = repair.items.filter(outcome__in=[Outcome.RUNNING, Outcome.REFROZE, Outcome.RESUMED]).order_by("id")
+    results = list(tried.values_list("outcome", "detail"))
+    if len(results) >= TRIAL_SESSIONS and all(outcome == Outcome.REFROZE for outcome, _cause in results):
+        with translation.override(repair.language):
+            reason = _("The first %(count)s sessions all froze again: %(cause)s")
+        detail = reason % {"count": len(results), "cause": results[-1][1]}
+        repair.items.filter(outcome=Outcome.QUEUED).update(outcome=Outcome.STOPPED, detail=detail)
+    return TRIAL_SESSIONS - len(results)
 
 
 def _send(repair: Repair, items: list[RepairItem]) -> None:

@@ -44,6 +44,29 @@ def test_with_the_api_still_down_they_freeze_again_and_the_result_says_so(outage
     assert people[2].news() == [APOLOGY, "Order 2 is shipped"]
 
 
+def test_a_repair_halts_when_its_first_sessions_all_freeze_again(outage):
+    people = outage.freeze(12)
+    repair_id = outage.start_repair()
+
+    assert outage.finish(repair_id) == {"refroze": 5, "stopped": 7}
+
+    reason = outage.site.get(f"/api/repairs/{repair_id}")["haltReason"]
+    assert reason == "The first 5 sessions all froze again: The server answered HTTP 503."
+    assert sorted(person.news() for person in people) == [[]] * 7 + [[APOLOGY]] * 5
+    outage.end()
+    assert outage.repair() == {"resumed": 12}
+
+
+def test_one_session_that_comes_through_keeps_a_repair_going(outage):
+    outage.freeze(8)
+    answers = iter([200])
+    outage.api.answer = lambda request: (next(answers, 503), {})
+    repair_id = outage.start_repair()
+
+    assert outage.finish(repair_id) == {"resumed": 1, "refroze": 7}
+    assert outage.site.get(f"/api/repairs/{repair_id}")["haltReason"] is None
+
+
 def test_a_selection_is_resumed_at_a_block_or_deleted(outage):
     moved, deleted, untouched = outage.freeze(3)
 

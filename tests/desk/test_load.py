@@ -71,6 +71,7 @@ def test_the_desks_queries_do_not_grow_with_its_tickets(office, client):
             assert client.get(path).status_code == 200
         return len(captured)
 
+    client.get(f"/api/tickets/{ticket['id']}")  # The first look at a flow version fills a cache.
     few = list(map(queries, paths))
     ana.attendant.capacity = 10
     ana.attendant.save(update_fields=["capacity"])

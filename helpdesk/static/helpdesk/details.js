@@ -61,7 +61,7 @@ function drawTicket({ openedAt, firstResponseAt, closedAt, rating, sessionId }, 
 }
 
 function drawPath(path) {
-  const steps = path.map(({ flow, block }) => element("li", {}, block.name, element("small", {}, flow.name)));
+  const steps = path.map(({ flowName, blockName }) => element("li", {}, blockName, element("small", {}, flowName)));
   return section(gettext("Path through the bot"), null, element("ol", { class: "desk-path" }, steps));
 }
 

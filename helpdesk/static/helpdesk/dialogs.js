@@ -60,7 +60,7 @@ export async function closeDialog(view, ticket) {
         input("more", { placeholder: gettext("Separated by commas"), autofocus: true }),
       ),
       choices.length > 0 && element("div", { class: "flowai-row" }, choices),
-      field(gettext("Then send the contact to"), flow),
+      ticket.session && field(gettext("Then send the contact to"), flow),
       blockField,
     ],
     submit: gettext("Close ticket"),

@@ -96,7 +96,7 @@ export class TicketLists {
       badges: [
         isWaiting && badge(ticket.queueName),
         isAsleep(ticket) && badge(gettext("Snoozed")),
-        ticket.closedAt && badge(gettext("Closed")),
+        ticket.closedAt && badge(gettext("Wrote as it closed"), "warning"),
         ...flags(ticket),
       ],
     });

@@ -57,7 +57,8 @@ export class TicketView {
 
   markRead() {
     const ticket = this.#ticket;
-    if (!ticket?.unread || ticket.assigneeId !== me.id || document.hidden || this.#isRemoved) return;
+    if (!ticket?.unread || document.hidden || this.#isRemoved) return;
+    if (ticket.assigneeId !== me.id && !ticket.closedAt) return;
     ticket.unread = 0;
     attempt(() => api("POST", `${this.url}/read`));
   }

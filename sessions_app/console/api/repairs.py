@@ -38,20 +38,25 @@ class RepairFilterSerializer(serializers.Serializer[Any]):
 class RepairSerializer(CamelCaseModelSerializer):
     username = serializers.CharField(source="user.username", default=None)
     outcomes = serializers.SerializerMethodField("count_outcomes")
+    haltReason = serializers.SerializerMethodField(help_text="Why it stopped by itself, if it did.")
 
     class Meta:
         model = Repair
         fields = [
             *("id", "incident_id", "username", "action", "flow_id", "block_id", "outcomes", "created_at"),
-            "finished_at",
+            *("finished_at", "haltReason"),
         ]
 
     def count_outcomes(self, repair: Repair) -> dict[str, int]:
         return self.context["outcomes"][repair.pk]
 
+    def get_haltReason(self, repair: Repair) -> str | None:
+        return self.context["halts"].get(repair.pk)
+
 
 def _described(rows: list[Repair]) -> Any:
-    return RepairSerializer(rows, many=True, context={"outcomes": repairs.outcomes(rows)}).data
+    context = {"outcomes": repairs.outcomes(rows), "halts": repairs.halts(rows)}
+    return RepairSerializer(rows, many=True, context=context).data
 
 
 class RepairsView(generics.GenericAPIView[Repair]):

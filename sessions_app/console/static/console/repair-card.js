@@ -26,6 +26,11 @@ function whatItDoes({ action, flowId, blockId }) {
   return flowId || blockId ? fill(gettext("Resuming at %(block)s"), { block: blockId || flowId }) : gettext("Retrying");
 }
 
+function whatWentWrong({ haltReason }) {
+  if (!haltReason) return gettext("Sessions froze again, so the cause is not fixed. They can be repaired once it is.");
+  return `${gettext("It stopped by itself, and the other contacts were sent nothing.")} ${haltReason}`;
+}
+
 /** A bulk repair's progress. Each count opens the list of its sessions. */
 export function repairCard(repair) {
   const { outcomes } = repair;
@@ -40,6 +45,7 @@ export function repairCard(repair) {
     return element("button", attributes, `${label} · ${number(outcomes[outcome])}`);
   });
   const progress = fill(gettext("%(done)s of %(total)s"), { done: number(done), total: number(total) });
+  const stage = done === total ? gettext("Repair finished") : whatItDoes(repair);
   const stop = () => api("POST", `/api/repairs/${repair.id}/stop`).catch(report);
   const range = { role: "progressbar", "aria-label": progress, "aria-valuenow": done, "aria-valuemax": total };
   return element(
@@ -48,7 +54,7 @@ export function repairCard(repair) {
     element(
       "div",
       { class: "flowai-row spread" },
-      heading(`${done === total ? gettext("Repair finished") : whatItDoes(repair)}: ${progress}`),
+      heading(outcomes.stopped ? gettext("Repair stopped") : `${stage}: ${progress}`),
       row(
         soft([repair.username, clock(repair.createdAt)].filter(Boolean).join(" · ")),
         given.canChange && outcomes.queued > 0 && button(gettext("Stop"), stop, "danger"),
@@ -56,7 +62,6 @@ export function repairCard(repair) {
     ),
     element("div", { class: "console-progress", ...range }, segments),
     row(counts),
-    outcomes.refroze > 0 &&
-      notice("danger", gettext("Sessions froze again, so the cause is not fixed. They can be repaired once it is.")),
+    outcomes.refroze > 0 && notice("danger", whatWentWrong(repair)),
   );
 }
