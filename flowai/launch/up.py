@@ -30,19 +30,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, default=8000, help=Phrase("the port to listen on").render(locale))
     parser.add_argument("--host", default="127.0.0.1", help=Phrase("the address to listen on").render(locale))
     parser.add_argument("--no-demo", action="store_true", help=Phrase("do not load the demo bot").render(locale))
+    stores_only = Phrase("run only the embedded stores, to copy their data").render(locale)
+    parser.add_argument("--stores-only", action="store_true", help=stores_only)
 
 
-def up(host: str, port: int, no_demo: bool) -> None:
+def up(host: str, port: int, no_demo: bool, stores_only: bool = False) -> None:
     """Returns once a signal has stopped it, and exits with one line if it cannot start."""
     address = Address(host.strip("[]"), port)
     _raise_open_files_limit()
     try:
         with suppress(Interrupted), supervising() as supervisor:
             _stop_on_signals(supervisor)
-            address.check_free()
+            if not stores_only:
+                address.check_free()
             ensure_secret_key()
             with embedded_stores(supervisor):
-                _launch(supervisor, address, no_demo)
+                if stores_only:
+                    say(Phrase("The stores are ready. Ctrl-C stops them."))
+                else:
+                    _launch(supervisor, address, no_demo)
                 supervisor.wait_until(lambda: False, every=0.2)
     except LaunchError as error:
         sys.exit(str(error))

@@ -1,17 +1,14 @@
 import tomllib
-from pathlib import Path
 
 import pytest
-import yaml
 from django.core.management import get_commands, load_command_class
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from flowai.launch.redis import DURABILITY
 from flowai.launch.up import QUEUES
+from tests.launch.compose import ROOT, SERVICES
 
-ROOT = Path(__file__).parents[2]
-SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
