@@ -14,7 +14,7 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.chaos.checker import Damage
+from benchmarks.chaos.checker import Damage, message_id
 from benchmarks.chaos.faults import Saboteur
 from benchmarks.chaos.outside import FlakyMeta, FlakyModel
 from benchmarks.chaos.people import BOT, AgentContact, DeskContact, FlowContact, Probe, insist
@@ -50,8 +50,7 @@ async def _rows(flowai: FlowAI, path: str) -> list[dict[str, Any]]:
     return page["results"] + (await _rows(flowai, page["next"]) if page["next"] else [])
 
 
-async def _check(flowai: FlowAI, contact: FlowContact, damage: Damage, interruptions: list[float]) -> None:
-    texts = damage.without_resends(contact.replies, interruptions)
+async def _check(flowai: FlowAI, contact: FlowContact, damage: Damage, texts: list[str]) -> None:
     contact.check(damage, texts)
     tickets = await _rows(flowai, f"/api/tickets?sessionId={contact.session_id}")
     damage.counts["doubled tickets"] += max(len(tickets) - contact.tickets, 0)
@@ -64,7 +63,7 @@ async def _check(flowai: FlowAI, contact: FlowContact, damage: Damage, interrupt
     damage.counts["stuck sessions"] += "frozenByError" in session or not contact.is_answered()
     rows = await _rows(flowai, f"/api/chats/{session['chatId']}/messages")
     damage.compare("history rows", contact.said, [row["text"] for row in rows if row["direction"] == "in"])
-    sent = list(dict.fromkeys(reply.body["biz_opaque_callback_data"] for reply in contact.replies))
+    sent = list(dict.fromkeys(map(message_id, contact.replies)))
     damage.compare("history rows", sent, [row["id"] for row in rows if row["direction"] == "out"])
 
 
@@ -109,7 +108,8 @@ async def chaos(messages: int, seconds: float, outage_seconds: float, seed: int)
 
         damage = Damage()
         for contact in (*contacts, *probes):
-            await _check(flowai, contact, damage, saboteur.interruptions)
+            texts = damage.without_resends(contact.replies, saboteur.interruptions, meta.confirmed_at)
+            await _check(flowai, contact, damage, texts)
 
     everyone = [*contacts, *probes]
     print(f"{sum(len(c.said) for c in everyone)} messages from {len(everyone)} contacts, seed {seed}")

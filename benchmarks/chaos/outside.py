@@ -27,6 +27,7 @@ class FlakyMeta(Meta):
     def __init__(self, chance: Random) -> None:
         super().__init__()
         self.chance, self.spared, self.faults = chance, set[str](), 0
+        self.confirmed_at: dict[str, float] = {}
 
     async def handle(self, request: web.Request) -> web.Response:
         body, roll = await request.json(), self.chance.random()
@@ -41,9 +42,9 @@ class FlakyMeta(Meta):
             return _drop(request)
         # The message goes out and the answer is lost, so only its status can stop a second send.
         await super().handle(request)
-        await self.report(
-            {"id": uuid4().hex, "status": "sent", "biz_opaque_callback_data": body["biz_opaque_callback_data"]}
-        )
+        ours = body["biz_opaque_callback_data"]
+        await self.report({"id": uuid4().hex, "status": "sent", "biz_opaque_callback_data": ours})
+        self.confirmed_at[ours] = time.perf_counter()
         return _drop(request)
 
 

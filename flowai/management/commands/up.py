@@ -16,4 +16,4 @@ class Command(BaseCommand):
         up.add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        up.up(options["host"], options["port"], options["no_demo"])
+        up.up(options["host"], options["port"], options["no_demo"], options["stores_only"])
