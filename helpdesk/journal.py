@@ -130,6 +130,8 @@ class _Batch:
             ticket.error_id = UUID(opening.error_id)
         if said := [message for message in entry.messages if message.direction == "in"]:
             self._show(ticket, said[-1])
+        elif handed_over := self._closed_by(entry):
+            ticket.preview, ticket.last_message_at = handed_over.preview, handed_over.last_message_at
         ticket.unread = 1
         self._changes.open(ticket, route.queue, **({"ruleId": route.rule.key} if route.rule else {}))
         if route.queue.key != opening.queue_id:
@@ -137,6 +139,10 @@ class _Batch:
         if preset_id:
             self._presets.append((ticket, preset_id))
         self._tickets[opening.ticket_id] = self._latest_by_chat[entry.chat_id] = ticket
+
+    def _closed_by(self, entry: Entry) -> Ticket | None:
+        closed = (self._tickets.get(effect.ticket_id) for effect in entry.effects if isinstance(effect, CloseTicket))
+        return next(closed, None)
 
     def _hear(self, ticket: Ticket, message: MessageRow) -> None:
         self._changes.touch(ticket)

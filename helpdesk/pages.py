@@ -1,10 +1,13 @@
 from typing import Any
 
+from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from flowai.base.admin import AdminPage
 from helpdesk import starting
-from helpdesk.access import ATTEND, SUPERVISE, VIEW, queue_ids_of
+from helpdesk.access import ATTEND, SUPERVISE, VIEW, queue_ids_of, visible_tickets
+from helpdesk.models import OPEN, Ticket
 from sessions_app.access import SEE_ALL
 
 
@@ -23,3 +26,9 @@ class DeskPage(AdminPage):
             "starts": user.has_perm(ATTEND) and starting.channels_to_start_on(user).exists(),
         }
         return super().get_context_data(**kwargs) | {"me": me}
+
+
+def home_panel(request: HttpRequest) -> str:
+    tickets = visible_tickets(request.user)
+    held, waiting = tickets.filter(OPEN, assignee=request.user.pk), tickets.filter(status=Ticket.Status.WAITING)
+    return render_to_string("helpdesk/panel.html", {"held": held.count(), "waiting": waiting.count()})

@@ -4,7 +4,9 @@ from flowai.base import navigation
 from helpdesk.access import VIEW
 from helpdesk.admin import people, queues, tickets  # noqa: F401
 from helpdesk.models import Attendant, CannedReply, DistributionRule, Queue, Ticket, TicketEvent
+from helpdesk.pages import home_panel
 
+navigation.add_panel(25, VIEW, home_panel)
 navigation.add_link("work", 10, _("Desk"), "support_agent", "desk", VIEW)
 navigation.add_list("conversations", 10, Ticket, "confirmation_number")
 navigation.add_list("team", 5, Attendant, "group")

@@ -113,6 +113,11 @@ class AttendantAdmin(ModelAdmin):
         identity = ["user"] if obj else ["username", "name", "password"]
         return [*identity, *(["role"] if request.user.has_perms(_ADMINISTER_USERS) else []), "queues", "capacity"]
 
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """Someone who is in no queue gets no ticket. Where there is a choice, it is the administrator's."""
+        queues = list(Queue.objects.filter(is_active=True)[:2])
+        return {"queues": queues if len(queues) == 1 else []}
+
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["user"] if obj else []
 

@@ -79,6 +79,6 @@ class TagsField(serializers.ListField):
 
 
 def validated_query(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    query = serializer(data=request.query_params.dict())
+    query = serializer(data=request.query_params)
     query.is_valid(raise_exception=True)
     return query.validated_data

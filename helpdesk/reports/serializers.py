@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from flowai.flows.models import Router
+from helpdesk.api.serializers import validated_query
 from helpdesk.reports.periods import Period
 from helpdesk.reports.report import Query, Report
 from helpdesk.reports.spreadsheets import SEPARATORS
@@ -67,9 +68,7 @@ def query_serializer(report: Report) -> type[PeriodQuery]:
 
 def read_query(report: Report, request: Request) -> tuple[Query, str | None]:
     """Gives the separator too."""
-    asked = query_serializer(report)(data=request.query_params)
-    asked.is_valid(raise_exception=True)
-    given = asked.validated_data
+    given = validated_query(query_serializer(report), request)
     filters = given.get("queueId"), given.get("assigneeId"), given.get("tag")
     return Query(request.user, given["routerId"], given["period"], given["by"], *filters), given.get("separator")
 

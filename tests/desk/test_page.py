@@ -2,6 +2,8 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from helpdesk import suggestions
+from tests.agents.conftest import provider as provider
+from tests.agents.provider import ask, says, with_agents
 from tests.desk.conftest import hours_ago
 from tests.support import bots
 
@@ -172,3 +174,30 @@ def test_the_rest_of_an_attendants_tools(office, template, pages, monkeypatch):
     dialog.get_by_label("{{1}}").fill("Rui")
     submit(desk, "Send")
     expect(log).to_contain_text("Hi Rui, can we go on?")
+
+
+def test_a_supervisor_hands_an_agents_conversation_to_a_person_and_follows_it(office, provider, pages):
+    bia = with_agents(office.site, provider.agent("helper", says("I can help")))
+    ask(bia, "hi")
+    sol = office.hire("Sol", ["default"], role="supervisor")
+    desk = pages.open(f"/admin/desk/?ticket={bia.tickets()[0]['id']}", sol.user)
+
+    desk.get_by_role("button", name="Hand to a person").click()
+    desk.get_by_role("dialog").get_by_label("Attendant").select_option(str(sol.id))
+    submit(desk, "Transfer")
+
+    expect(desk.get_by_role("region", name="My tickets")).to_contain_text("I can help")
+    write(composer(desk), "Sol here")
+    assert bia.news(1) == ["Sol here"]
+
+
+def test_an_attendant_gets_from_the_home_page_to_a_ticket(office, pages):
+    office.open()
+    office.caller()
+    desk = pages.open("/admin/", office.hire("Ana").user)
+
+    expect(desk.get_by_text("My tickets: 0 · Waiting: 1")).to_be_visible()
+    desk.get_by_role("link", name="Open the desk").click()
+    desk.get_by_role("button", name="Go online").click()
+
+    expect(desk.get_by_role("region", name="My tickets")).to_contain_text("Bia")

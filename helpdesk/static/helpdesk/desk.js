@@ -10,6 +10,7 @@ import { TicketView } from "./ticket.js";
 
 const desk = document.getElementById("desk");
 const status = document.getElementById("desk-status");
+const goOnline = document.getElementById("desk-go-online");
 const offlineNotice = document.getElementById("desk-offline");
 const idInUrl = () => new URLSearchParams(location.search).get("ticket");
 
@@ -34,11 +35,17 @@ function open(id, position) {
 function showStatus(attendant) {
   status.value = status.dataset.status = attendant.status;
   status.disabled = false;
+  if (goOnline) goOnline.hidden = attendant.status === "online";
 }
 
 async function setStatus(chosen) {
   await attempt(() => api("PUT", "/api/desk/status", { status: chosen }));
   lists.refresh();
+}
+
+function chooseStatus(chosen) {
+  if (chosen === "online") askToNotify();
+  setStatus(chosen);
 }
 
 function onFrame(frame) {
@@ -65,10 +72,8 @@ function onClose(isRefused) {
 
 const lists = new TicketLists({ open, onAttendant: showStatus });
 
-status.onchange = () => {
-  if (status.value === "online") askToNotify();
-  setStatus(status.value);
-};
+status.onchange = () => chooseStatus(status.value);
+goOnline?.addEventListener("click", () => chooseStatus("online"));
 if (me.starts) status.after(iconButton("add_comment", gettext("Start a conversation"), () => startConversation(open)));
 status.parentNode.append(soundButton(), iconButton("keyboard", gettext("Keyboard shortcuts"), showShortcuts));
 addEventListener("popstate", () => display(idInUrl()));

@@ -61,14 +61,16 @@ function drawTicket({ openedAt, firstResponseAt, closedAt, rating, sessionId }, 
 }
 
 function drawPath(path) {
-  const steps = path.map(({ flowName, blockName }) => element("li", {}, blockName, element("small", {}, flowName)));
+  const steps = path.map(({ flowName, blockName }, place) => {
+    return element("li", {}, blockName, flowName !== path[place - 1]?.flowName && element("small", {}, flowName));
+  });
   return section(gettext("Path through the bot"), null, element("ol", { class: "desk-path" }, steps));
 }
 
 function drawOthers(tickets, view) {
   const links = tickets.map(({ id, number, queueName, openedAt, closedAt }) => {
     const label = [`#${number}`, queueName ?? gettext("AI agent")].join(" · ");
-    const state = closedAt ? element("small", {}, clock(openedAt)) : badge(gettext("Still open"), "good");
+    const state = closedAt ? element("small", {}, clock(openedAt)) : badge(gettext("In progress"), "good");
     const link = ticketLink(id, view.open, { class: "flowai-link" }, label);
     return element("p", { class: "flowai-row spread" }, link, state);
   });
@@ -88,5 +90,8 @@ export function drawDetails(container, ticket, view) {
     [drawTicket, { openedAt, firstResponseAt, closedAt, rating, sessionId: ticket.sessionId }],
     otherTickets.length && [drawOthers, otherTickets],
   ];
+  const tagBox = () => container.querySelector("[name=tag]");
+  const isTagging = document.activeElement === tagBox();
   reconcile(container, sections.filter(Boolean), ([draw, data]) => draw(data, view));
+  if (isTagging) tagBox()?.focus();
 }

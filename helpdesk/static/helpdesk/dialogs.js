@@ -30,7 +30,8 @@ export async function transferDialog(view, ticket) {
       const [queueId, assigneeId] = [form.get("queue") || null, Number(form.get("person")) || null];
       if (isAi) return view.send("POST", "/handoff", { presetQueueId: queueId, presetUserId: assigneeId });
       const isSameQueue = assigneeId && queueId === ticket.queueId;
-      await view.sendAndLeave("/transfer", { queueId: isSameQueue ? null : queueId, assigneeId, note: note.value });
+      const body = { queueId: isSameQueue ? null : queueId, assigneeId, note: note.value };
+      await view.sendAndLeave("/transfer", body, gettext("Ticket #%(number)s was transferred."));
     },
   });
 }
@@ -67,7 +68,7 @@ export async function closeDialog(view, ticket) {
     onSubmit(form) {
       const tags = [...form.getAll("tag"), ...form.get("more").split(",")].filter((tag) => tag.trim());
       const jumpTarget = flow.value ? { flowId: flow.value, blockId: block.value || null } : null;
-      return view.sendAndLeave("/close", { tags, jumpTarget });
+      return view.sendAndLeave("/close", { tags, jumpTarget }, gettext("Ticket #%(number)s was closed."));
     },
   });
 }

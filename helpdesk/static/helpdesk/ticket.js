@@ -30,7 +30,10 @@ export class TicketView {
     await this.#handingOver;
     if (this.#isRemoved) return;
     try {
+      const wasWithAgent = this.#ticket?.kind === "ai" && !this.#ticket.closedAt;
       this.#ticket = await api("GET", this.url);
+      const successor = this.#ticket.otherTickets.find((each) => each.chatId === this.#ticket.chatId && !each.closedAt);
+      if (wasWithAgent && successor && !this.#isRemoved) return this.open(successor.id);
       this.#draw();
       await this.conversation.catchUp();
     } catch (error) {
@@ -71,10 +74,11 @@ export class TicketView {
   }
 
   /** For a close or a transfer. The ticket may then be out of sight, so it is not read again meanwhile. */
-  async sendAndLeave(path, body) {
+  async sendAndLeave(path, body, confirmation) {
     const done = api("POST", this.url + path, body).then(() => this.leave());
     this.#handingOver = done.catch(() => {});
     await done;
+    toast(fill(confirmation, this.#ticket));
     this.onChange();
   }
 
@@ -120,13 +124,15 @@ export class TicketView {
     const { take, snooze, transfer, close } = this.#actions();
     const isAi = ticket.kind === "ai";
     const holder = isAi ? gettext("AI agent") : (ticket.assigneeName ?? (!ticket.closedAt && gettext("Waiting")));
-    const facts = [`#${ticket.number}`, CHANNELS[ticket.channelType], ticket.queueName, holder].filter(Boolean);
+    const facts = [`#${ticket.number}`, CHANNELS[ticket.channelType], ticket.queueName];
+    if (ticket.assigneeId !== me.id) facts.push(holder);
     const [back, details] = [
       iconButton("arrow_back", gettext("Back to the tickets"), () => this.leave()),
       iconButton("contact_page", gettext("Details"), this.toggleDetails),
     ];
     back.classList.add("desk-back");
     details.classList.add("desk-details-toggle");
+    const subtitle = element("p", { class: "flowai-soft" }, facts.filter(Boolean).join(" · "));
     const title = element("div", { class: "desk-badges" }, element("h2", {}, ticket.contactName), flags(ticket));
     const actions = [
       take && button(ticket.assigneeId ? gettext("Take over") : gettext("Take"), take, "primary"),
@@ -141,7 +147,7 @@ export class TicketView {
       { class: "desk-header" },
       back,
       avatar(ticket.contactName),
-      element("div", { class: "desk-title" }, title, element("p", { class: "flowai-soft" }, facts.join(" · "))),
+      element("div", { class: "desk-title" }, title, subtitle),
       element("div", { class: "desk-actions" }, actions, details),
     );
   }

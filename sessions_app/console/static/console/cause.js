@@ -6,7 +6,7 @@ import { PHASES, explain, fill, placeName } from "./words.js";
 const LINES_AROUND = 6;
 
 function script(source, failed) {
-  const lines = source.split("\n").map((text, index) => {
+  const lines = source.trimEnd().split("\n").map((text, index) => {
     const attributes = { class: `console-line ${index + 1 === failed ? "failed" : ""}`, "data-line": index + 1 };
     return element("span", attributes, text);
   });

@@ -32,7 +32,7 @@ function whatWentWrong({ haltReason }) {
 }
 
 /** A bulk repair's progress. Each count opens the list of its sessions. */
-export function repairCard(repair) {
+export function repairCard(repair, isLatest) {
   const { outcomes } = repair;
   const total = Object.values(outcomes).reduce((sum, count) => sum + count, 0);
   const done = total - (outcomes.queued ?? 0) - (outcomes.running ?? 0);
@@ -62,6 +62,6 @@ export function repairCard(repair) {
     ),
     element("div", { class: "console-progress", ...range }, segments),
     row(counts),
-    outcomes.refroze > 0 && notice("danger", whatWentWrong(repair)),
+    isLatest && outcomes.refroze > 0 && notice("danger", whatWentWrong(repair)),
   );
 }

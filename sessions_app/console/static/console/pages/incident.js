@@ -74,7 +74,7 @@ const refresh = keepFresh(async () => {
   incident = latest;
   const { routerId, error, frozen, leftOut } = incident;
   show(header, incidentCard(incident, { isLink: false }));
-  show(repairs, results.slice(0, REPAIRS_SHOWN).map(repairCard));
+  show(repairs, results.slice(0, REPAIRS_SHOWN).map((each, place) => repairCard(each, place === 0)));
   const example = error && link(sessionUrl(error.sessionId), gettext("See one conversation, with its trace"));
   show(why, error && cause(routerId, error), example);
   show(
