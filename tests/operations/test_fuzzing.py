@@ -1,4 +1,4 @@
-"""Our own parsers, on damaged input. Those of a webhook's items and a bot file's values are fuzzed beside their code."""
+"""Our parsers, on damaged input. Those of a webhook's items and a bot file's values are fuzzed beside their code."""
 
 import json
 from pathlib import Path

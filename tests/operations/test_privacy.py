@@ -22,7 +22,7 @@ from sessions_app.console.models import Alert, Event, Incident
 from sessions_app.history.entries import ChannelAlert, Entry, MessageRow
 from sessions_app.history.writer import JOURNAL
 from sessions_app.media import files
-from sessions_app.models import Chat, Contact, Message, PendingCommand, UnwrittenEntry
+from sessions_app.models import Chat, Contact, Message, PendingCommand, RunTrace, UnwrittenEntry
 from tests.agents.provider import calls, says, with_agents
 from tests.console.support import member
 from tests.operations.support import contact_id, erase, places_holding
@@ -85,6 +85,8 @@ def use_everything(site, mark):
     entry = Entry(at=1, channel_id=1, chat_id=session["chatId"], contact_id=session["contactId"], messages=[broken])
     redis.client().xadd(JOURNAL, {"entry": entry.encode()})
     site.settle()
+    opening = RunTrace.objects.filter(chat=session["chatId"]).earliest("position")
+    site.post(f"/api/routers/shop/conversations/{opening.pk}/test")
     return person, [mark, person.phone]
 
 

@@ -1,8 +1,10 @@
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.apps import apps
 from django.db.models import DateTimeField, F
+from django.utils import timezone
 
 from flowai.base import redis
 from flowai.flows.botfile.exporting import export
@@ -12,6 +14,7 @@ from flowai.operations.privacy import retention
 from flowai.operations.privacy.erasing import request_erasure
 from helpdesk.models import Ticket
 from sessions_app.models import Contact, Message, RunTrace, SessionRuntimeError
+from sessions_app.replay.models import Tally
 from tests.operations.support import contact_id, places_holding
 from tests.support.bots import PARROT, THROW, bot_file, definition, question, step
 
@@ -45,7 +48,9 @@ def expire(person):
 
 
 def let_pass(days):
-    for model in (model for app in ("sessions_app", "helpdesk") for model in apps.get_app_config(app).get_models()):
+    for model in (
+        model for app in ("sessions_app", "helpdesk", "replay") for model in apps.get_app_config(app).get_models()
+    ):
         if names := [field.name for field in model._meta.fields if isinstance(field, DateTimeField)]:
             model.objects.update(**{name: F(name) - timedelta(days=days) for name in names})
 
@@ -74,6 +79,7 @@ def test_each_period_removes_its_own_and_not_before_time(site, storage, rule, go
     site.load(FRAGILE, retention={f"{rule}Days": 30} if rule else {})
     close(site, ana := frozen(site, "Zanzibar"))
     expire(ana)
+    Tally.objects.create(flow_id="main", version_id=uuid4(), hour=timezone.now(), count=1)
     let_pass(29)
     everything = kept(site, storage)
     assert len(everything) == 6
@@ -81,6 +87,7 @@ def test_each_period_removes_its_own_and_not_before_time(site, storage, rule, go
     let_pass(2)
     assert everything - kept(site, storage) == set(gone.split())
     assert bool(places_holding(["Zanzibar"], storage)) == ("messages" not in gone)
+    assert Tally.objects.exists() == (rule != "traces")
 
 
 def test_an_open_ticket_a_live_session_and_another_router_are_left_alone(site, storage):

@@ -12,15 +12,17 @@ from flowai.base import redis
 from flowai.base.ids import new_id
 from flowai.engine.limits import MAX_DURATION_MS
 from flowai.engine.session import Session
+from flowai.flows import mirror
 from flowai.gateways.models import Channel
 from flowai.gateways.registry import GATEWAYS
 from flowai.operations.models import PrivacyRequest
 from flowai.operations.privacy.activity import busy_among
-from flowai.operations.privacy.holdings import addresses_of, unwritten_entries
+from flowai.operations.privacy.holdings import addresses_of, saved_tests, unwritten_entries
 from flowai.operations.privacy.samples import delete_errors
 from helpdesk import pushes
 from helpdesk.models import OPEN, Ticket
 from sessions_app import commands
+from sessions_app.console.incidents import history_catches_up
 from sessions_app.console.models import Alert
 from sessions_app.erasure import Erase, tombstone
 from sessions_app.media.files import folder_of
@@ -47,9 +49,15 @@ def _submit(request: PrivacyRequest) -> None:
     request.chat_ids = list({*request.chat_ids, *(chat.id for chat in chats)})
     PrivacyRequest.objects.filter(id=request.id).update(chat_ids=request.chat_ids)
     for chat in chats:
-        ids = {"request_id": str(request.id), "contact_id": str(request.contact_id), "chat_id": str(chat.id)}
-        fields = commands.stamp() | ids | {"channel_id": chat.channel_id, "addresses": addresses_of(chat)}
-        commands.submit(chat.id, Erase(**fields))
+        command = Erase(
+            request_id=str(request.id),
+            contact_id=str(request.contact_id),
+            chat_id=str(chat.id),
+            channel_id=chat.channel_id,
+            addresses=addresses_of(chat),
+            **commands.stamp(),
+        )
+        commands.submit(chat.id, command)
 
 
 def resume_overdue() -> None:
@@ -68,6 +76,8 @@ def erase(lease: Lease, command: Erase, session: Session | None) -> Session | No
         _submit(request)
     # The commands for the contact's other chats would be deleted with those chats.
     commands.relay()
+    # A parked item's entry names the session alone, so no tombstone would stop it.
+    history_catches_up()
     # The rows go first: with them goes every way to send the session another command.
     if not _delete_rows(request):
         return session
@@ -95,6 +105,9 @@ def _delete_rows(request: PrivacyRequest) -> bool:
     tickets = Ticket.objects.filter(OPEN, chat__in=chats)
     pushes.tickets_changed(((ticket, pushes.audience(ticket)) for ticket in tickets), moved=True)
     unwritten_entries(contact).delete()
+    if saved_tests(contact).exists():
+        with mirror.changing(contact.router_id):
+            saved_tests(contact).delete()
     delete_errors(SessionRuntimeError.objects.filter(chat__in=chats))
     channel_alerts = Alert.objects.filter(router_id=contact.router_id, chat=None)
     for address in {address for chat in chats for address in addresses_of(chat)}:

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from flowai.engine.messages import Sender
+from flowai.flows.models import FlowTest
 from flowai.gateways.registry import GATEWAYS
 from sessions_app.models import Chat, Contact, UnwrittenEntry
 
@@ -16,7 +17,7 @@ def rows_of(contact: Contact) -> dict[type[Model], list[QuerySet[Any]]]:
     found = defaultdict(list)
     for rows in _with_dependents(Contact.objects.filter(id=contact.id), ()):
         found[rows.model].append(rows)
-    return found | {UnwrittenEntry: [unwritten_entries(contact)]}
+    return found | {rows.model: [rows] for rows in (unwritten_entries(contact), saved_tests(contact))}
 
 
 def _with_dependents(rows: QuerySet[Any], path: tuple[type[Model], ...]) -> Iterator[QuerySet[Any]]:
@@ -34,8 +35,13 @@ def addresses_of(chat: Chat) -> list[str]:
     return GATEWAYS[chat.channel.type].addresses(Sender(phone=chat.contact.phone, user_id=chat.user_id))
 
 
+def saved_tests(contact: Contact) -> QuerySet[FlowTest]:
+    """Those that a builder made from the contact's conversations."""
+    return FlowTest.objects.filter(router_id=contact.router_id, spec__contact__id=str(contact.id))
+
+
 def unwritten_entries(contact: Contact) -> QuerySet[UnwrittenEntry]:
     is_theirs = Q(entry__contains=str(contact.id))
     for chat in contact.chats.all():
-        is_theirs |= Q(entry__contains=str(chat.id)) | Q(entry__contains=f'"{chat.session_id}"')
+        is_theirs |= Q(entry__contains=str(chat.id)) | Q(entry__contains=f'{chat.session_id}"')
     return UnwrittenEntry.objects.filter(is_theirs)

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from flowai.flows.models import Flow
 from flowai.operations.models import PrivacyRequest, Retention
 from flowai.operations.privacy.activity import busy_among
 from flowai.operations.privacy.erasing import request_erasure
@@ -17,6 +18,7 @@ from flowai.operations.privacy.samples import delete_errors
 from helpdesk.models import Ticket
 from sessions_app.media import files
 from sessions_app.models import Chat, Contact, Message, RunTrace, SessionRuntimeError, StoredFile, TrackedEvent
+from sessions_app.replay.models import Tally
 
 CHATS_AT_ONCE = 200
 ROWS_AT_ONCE = 500
@@ -29,6 +31,9 @@ def apply_retention() -> None:
         for chats in _pages(Chat.objects.filter(contact__router_id=rule.router_id)):
             busy = busy_among(chats)
             _thin_out(rule, [chat for chat in chats if chat.id not in busy])
+        if days := rule.traces_days:
+            flow_ids = Flow.objects.filter(router_id=rule.router_id).values("id")
+            _in_batches(Tally.objects.filter(flow_id__in=flow_ids, hour__lt=_ago(days)), QuerySet.delete)
         if rule.contacts_days:
             _erase_idle(rule.router_id, _ago(rule.contacts_days))
 
