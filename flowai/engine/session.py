@@ -163,6 +163,10 @@ class AgentState(Record, kw_only=True):
     step: int = 0
     """The only step whose result counts."""
     asked_at: int = 0
+    waiting_since: int | None = None
+    """When the first of the unanswered messages came."""
+    held: list[AgentMessage] = []
+    """What the contact wrote once an answer was overdue. The model's next call gets it."""
     model_calls: int = 0
     """In this turn."""
     is_screened: bool = False

@@ -1,6 +1,7 @@
 import json
 
 from flowai.base import redis
+from flowai.engine.stay import turns
 from sessions_app.store.sessions import get_session
 from tests.agents.provider import ask, calls, outputs_in, refusal, says, with_agents
 from tests.support import bots
@@ -158,3 +159,16 @@ def test_sentiment_delays_neither_this_answer_nor_the_next_and_can_hand_over(sit
     gate.opened.set()
     assert bia.news(at_least=3) == ["Hello", "Hello", "Calling someone"]
     assert "upset" in bia.tickets()[-1]["summary"]
+
+
+def test_a_contact_who_keeps_writing_is_answered_and_the_rest_gets_the_next_turn(site, provider, gate, monkeypatch):
+    monkeypatch.setattr(turns, "OVERDUE_MS", 0)
+    monkeypatch.setattr(turns, "OVERDUE_MESSAGES", 1)
+    bia = with_agents(site, provider.agent("helper", gate.before(says("One")), says("Two")))
+    bia.send("first")
+    gate.wait()
+    site.webhook(envelope(*map(bia.change, "ab")))
+    eventually(lambda: get_session(bia.session_id).last_input == "b")
+    gate.opened.set()
+    assert bia.news(at_least=2) == ["One", "Two"]
+    assert [item["content"] for item in provider.seen["helper"][1]["input"]] == ["first", "One", "a\nb"]

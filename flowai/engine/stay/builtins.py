@@ -29,7 +29,7 @@ def error_output(problem: str) -> str:
 
 async def call(run: Run, state: AgentState, message: AgentMessage) -> Place | None:
     given = from_json(message.arguments)
-    if message.name == END and state.messages[-1].role == "user":
+    if message.name == END and (state.held or state.messages[-1].role == "user"):
         message.output = error_output("Not ended: the contact has written again.")
         return None
     if message.name in (END, TO_HUMAN):

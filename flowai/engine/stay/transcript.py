@@ -38,7 +38,7 @@ def waiting_calls(state: AgentState) -> list[AgentMessage]:
 
 def digest(state: AgentState, locale: str, *notes: str) -> str:
     """For the person who takes over. It asks no model, so it is there at once, and also when the model is down."""
-    written = [message.content for message in state.messages if message.role == "user"]
+    written = [message.content for message in state.messages + state.held if message.role == "user"]
     answers = [message.content for message in state.messages if message.is_answer and not message.guardrail]
     tools = dict.fromkeys(message.name for message in state.messages if message.role == "tool" and message.output)
     quoted = written if len(written) <= _QUOTED_MESSAGES else [written[0], *written[1 - _QUOTED_MESSAGES :]]

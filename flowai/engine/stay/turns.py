@@ -21,6 +21,8 @@ from flowai.engine.templates import as_json
 from flowai.engine.wording import Phrase
 
 _MAX_SENTIMENTS = 100
+# Past both, a contact who keeps writing no longer puts their own answer off.
+OVERDUE_MS, OVERDUE_MESSAGES = 8_000, 5
 
 
 def enter(run: Run, block: AgentBlock) -> None:
@@ -42,7 +44,7 @@ def enter(run: Run, block: AgentBlock) -> None:
         ticket_id=run.services.new_id(),
     )
     run.effects += [OpenTicket(ticket_id=state.ticket_id, kind="ai"), CountAgentUsage.of(state)]
-    _take_message(run, state)
+    _hold_message(run, state)
     _ask_model(run, state)
 
 
@@ -60,18 +62,30 @@ def _has_talked_alone_for_too_long(run: Run) -> bool:
 
 
 def hear(run: Run, state: AgentState) -> None:
-    """The contact has written. An answer that the model is working on is overtaken; a tool is left to finish."""
-    is_tool_running = bool(transcript.waiting_calls(state))
-    _take_message(run, state)
-    if not is_tool_running:
+    """The contact has written. That overtakes the model's answer, unless it is overdue. A tool is left to finish."""
+    _hold_message(run, state)
+    if transcript.waiting_calls(state):
+        _take_held(run, state)
+    elif not _is_overdue(run, state):
         _ask_model(run, state, after_pause=True)
 
 
-def _take_message(run: Run, state: AgentState) -> None:
+def _is_overdue(run: Run, state: AgentState) -> bool:
+    has_waited = state.waiting_since is not None and run.tokens.now - state.waiting_since >= OVERDUE_MS
+    return has_waited and sum(message.is_unanswered for message in state.messages) >= OVERDUE_MESSAGES
+
+
+def _hold_message(run: Run, state: AgentState) -> None:
     text = _words_of(run.tokens.of_event.get("message")) or run.session.last_input or "[no text]"
     heard = AgentMessage(role="user", content=transcript.clipped(text), is_unanswered=True)
-    state.asked_at, state.is_screened, state.has_spoken = run.tokens.now, False, False
-    state.messages.append(heard)
+    state.held = transcript.newest([*state.held, heard], MAX_TRANSCRIPT_CHARS)
+
+
+def _take_held(run: Run, state: AgentState) -> None:
+    if state.held:
+        state.asked_at, state.is_screened, state.has_spoken = run.tokens.now, False, False
+        state.waiting_since = state.waiting_since or run.tokens.now
+        state.messages, state.held = state.messages + state.held, []
 
 
 def _words_of(message: dict[str, Any] | None) -> str:
@@ -87,6 +101,7 @@ def _ask_model(run: Run, state: AgentState, *, after_pause: bool = False) -> Non
     if state.model_calls >= MAX_MODEL_CALLS_PER_TURN:
         cause = Phrase("The model was called %(limit)s times and gave no answer.", limit=MAX_MODEL_CALLS_PER_TURN)
         raise FlowError("agentLoop", cause)
+    _take_held(run, state)
     state.messages = transcript.newest(state.messages, MAX_TRANSCRIPT_CHARS)
     run.said.append(Typing(duration_ms=0))
     _ask_for_step(run, state, after_pause=after_pause)
@@ -168,12 +183,15 @@ async def _finish_turn(run: Run, state: AgentState) -> Place | None:
         message.is_unanswered = False
     # A result that is offered again must not pass for the next step's.
     state.step += 1
-    state.model_calls, state.has_spoken = 0, False
+    state.model_calls, state.has_spoken, state.waiting_since = 0, False, None
     if (limit := state.config_snapshot["maxMessages"]) and state.turn_count >= limit:
         return await endings.leave(run, "maxMessages")
     if state.config_snapshot.get("sentiment", {}).get("mode") == "perRound":
         run.effects.append(PromptAgent(ticket_id=state.ticket_id, step=state.step, rated_turn=state.turn_count))
-    lifetime.renew(run, run.session.expiry_timeout, run.session.expiry_timeout)
+    if state.held:
+        _ask_model(run, state, after_pause=True)
+    else:
+        lifetime.renew(run, run.session.expiry_timeout, run.session.expiry_timeout)
     return None
 
 
