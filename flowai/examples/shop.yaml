@@ -8,7 +8,7 @@ router:
   timezone: America/Sao_Paulo
   config:
     shop: Cerrado Coffee
-    # `flowai up` puts the agent's menu option here while the server has an AI provider.
+    # `flowai up` puts the agent's menu option here if the agent has a provider and a model.
     agentOptions: []
     catalogue:
       - {id: classic, name: Classic blend, notes: "Chocolate, caramel", price: 32}

@@ -1,7 +1,6 @@
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
@@ -9,6 +8,8 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 import flowai
+from agents.models import Agent
+from agents.pages import missing_for
 from flowai.flows import mirror
 from flowai.flows.botfile import reading
 from flowai.flows.botfile.loading import load
@@ -20,9 +21,9 @@ DEMO = Path(flowai.__file__).parent / "examples" / "shop.yaml"
 
 
 def _offer_the_demo_agent_if_it_can_answer() -> None:
-    """On every start, since the key may be set long after the first."""
-    has_provider = settings.OPENAI_API_KEY or settings.OPENAI_BASE_URL
-    options = [{"id": "barista", "title": "Ask our AI barista"}] if has_provider else []
+    """On every start, since the key and the model may be set long after the first."""
+    agent = Agent.objects.filter(router="demo", key="barista").first()
+    options = [{"id": "barista", "title": "Ask our AI barista"}] if agent and not missing_for(agent) else []
     demo = Router.objects.filter(id="demo", config__has_key="agentOptions").first()
     if demo and demo.config["agentOptions"] != options:
         with mirror.changing(demo.id):
