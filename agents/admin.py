@@ -13,12 +13,13 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from agents import editing, knowledge
+from agents.botfile import users_of
 from agents.forms import AgentForm, ArticleForm, ProviderForm
 from agents.models import Agent, Article, Provider
 from agents.pages import missing_for
 from agents.specs import SERVER_PROVIDER, Limits, SentimentSpec
 from flowai.base import navigation
-from flowai.flows.editing import delete_part
+from flowai.flows.mirror import changing
 from flowai.flows.models import Router
 from helpdesk.access import SUPERVISE
 from helpdesk.admin.queues import RouterPartAdmin
@@ -53,15 +54,17 @@ class _PartAdmin(_WithNotices, RouterPartAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         deleted, counts, permissions, _protected = super().get_deleted_objects(objs, request)
         going = {(part.router_id, part.key) for part in objs if isinstance(part, Agent)}
-        users = [id for part in objs for id in editing.users_of(part) if (part.router_id, id) not in going]
+        users = [id for part in objs for id in users_of(part) if (part.router_id, id) not in going]
         return deleted, counts, permissions, users
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
-        delete_part(obj)
+        # The confirmation page has checked what uses it, and lets agents that name each other go together.
+        with changing(obj.router_id):
+            obj.delete()
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for part in queryset:
-            delete_part(part)
+            self.delete_model(request, part)
 
 
 @admin.register(Agent)

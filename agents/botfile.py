@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from agents.models import Agent, Provider
 from agents.specs import SERVER_PROVIDER, AgentSpec, ProviderSpec
 from agents.toolbox import BUILT_IN
@@ -72,8 +74,13 @@ class Agents(StoredSpecs):
 
     def save(self, load: Load, value: Any) -> Iterator[Problem]:
         yield from super().save(load, value)
-        for index, spec in enumerate(value or ()):
+        # A file that leaves the agents out can still remove a tool, a queue or a provider from under one.
+        for index, spec in enumerate(value or stored_agents(load.router.id)):
             yield from (problem.under(index) for problem in broken_references(load.router, spec))
+
+    def reason_to_keep(self, part: Any) -> str | None:
+        users = users_of(part)
+        return _('The agent "%(id)s" uses it.') % {"id": users[0]} if users else None
 
 
 def stored_agents(router_id: str) -> list[AgentSpec]:
@@ -97,7 +104,27 @@ def broken_references(router: Router, spec: AgentSpec) -> Iterator[Problem]:
     for index, agent_id in enumerate(spec.transfer_to):
         if agent_id not in agents:
             yield Problem(("transferTo", index), missing_agent(agent_id).cause)
-    holders: dict[tuple[Any, ...], Any] = {("guardrails", index): rule for index, rule in enumerate(spec.guardrails)}
-    for path, holder in (holders | {("sentiment",): spec.sentiment}).items():
-        if (queue_id := getattr(holder, "queue_id", None)) and queue_id not in queues:
+    for path, queue_id in _queues_in(spec).items():
+        if queue_id not in queues:
             yield Problem((*path, "queueId"), Phrase('This router has no queue "%(id)s".', id=queue_id))
+
+
+def _queues_in(spec: AgentSpec) -> dict[tuple[Any, ...], str]:
+    holders: dict[tuple[Any, ...], Any] = {("guardrails", index): rule for index, rule in enumerate(spec.guardrails)}
+    holders["sentiment",] = spec.sentiment
+    return {path: holder.queue_id for path, holder in holders.items() if getattr(holder, "queue_id", None)}
+
+
+def users_of(part: Any) -> list[str]:
+    """The agents that would break without it."""
+
+    def needs(agent: AgentSpec) -> set[str]:
+        by_kind = {
+            Agent: set(agent.transfer_to) - {agent.id},
+            Provider: {agent.provider} - {SERVER_PROVIDER},
+            Tool: set(agent.tools),
+            Queue: set(_queues_in(agent).values()),
+        }
+        return by_kind.get(type(part), set())
+
+    return [agent.id for agent in stored_agents(part.router_id) if part.key in needs(agent)]

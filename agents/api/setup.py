@@ -12,6 +12,7 @@ from agents.specs import AgentSpec, ProviderSpec
 from flowai.flows.api.base import BuilderView, find_router, list_of, operation, whole
 from flowai.flows.api.routers import require_same_id
 from flowai.flows.botfile.section import SECTIONS
+from flowai.flows.editing import delete_part
 
 
 def permissions_on(model: str) -> dict[str, str]:
@@ -43,7 +44,7 @@ class AgentView(BuilderView):
 
     @operation("agents_delete")
     def delete(self, router_id: str, id: str) -> None:
-        editing.delete(get_object_or_404(Agent, router=router_id, key=id))
+        delete_part(get_object_or_404(Agent, router=router_id, key=id))
 
 
 class PlaygroundView(BuilderView):
@@ -81,4 +82,4 @@ class ProviderView(BuilderView):
 
     @operation("providers_delete")
     def delete(self, router_id: str, id: str) -> None:
-        editing.delete(get_object_or_404(Provider, router=router_id, key=id))
+        delete_part(get_object_or_404(Provider, router=router_id, key=id))

@@ -13,7 +13,7 @@ from flowai.engine.wording import Phrase
 from flowai.flows import models
 from flowai.flows.botfile.errors import InvalidBotFile
 from flowai.flows.botfile.loading import router_fields, save_sections
-from flowai.flows.botfile.section import Load
+from flowai.flows.botfile.section import Load, reason_to_keep
 from flowai.flows.drafts import set_draft
 from flowai.flows.mirror import changing
 from flowai.flows.models import Flow, Router
@@ -92,7 +92,6 @@ def save_secret(router: Router, name: str, value: str) -> None:
 
 def delete_part(part: models.RouterPart) -> None:
     with changing(part.router_id):
-        tools = models.Tool.objects.filter(router=part.router_id, spec__endpointId=part.key)
-        if isinstance(part, models.Endpoint) and (tool := tools.first()):
-            raise Refused("inUse", _('The tool "%(id)s" calls this endpoint.') % {"id": tool.key})
+        if reason := reason_to_keep(part):
+            raise Refused("inUse", reason)
         part.delete()

@@ -20,6 +20,7 @@ from flowai.engine.hours import WEEKDAYS
 from flowai.engine.problems import problems_in
 from flowai.engine.spec import Spec
 from flowai.flows import mirror
+from flowai.flows.botfile.section import reason_to_keep
 from helpdesk.admin.fields import ConditionsWidget, LinesField, MinutesField, QueueField
 from helpdesk.line import advance_on_commit
 from helpdesk.models import CannedReply, DistributionRule, Queue
@@ -86,6 +87,8 @@ class QueueForm(SpecForm):
             self.add_error("is_default", _("Make another queue the default instead."))
         elif self.cleaned_data["is_default"] and not self.cleaned_data["is_active"]:
             self.add_error("is_active", _("The default queue must be active."))
+        elif self.instance.pk and not self.cleaned_data["is_active"] and (reason := reason_to_keep(self.instance)):
+            self.add_error("is_active", reason)
 
 
 @admin.register(Queue)

@@ -9,6 +9,7 @@ from django.db import connection
 from agents.models import Agent, Article, Provider
 from flowai.base import redis
 from flowai.flows.catalog import Catalog
+from helpdesk.models import Queue
 from sessions_app.media.transcription import transcriber_for
 from tests.agents.provider import ask, says, with_agents
 from tests.support import bots
@@ -110,7 +111,7 @@ def test_a_provider_with_a_transcription_model_hears_voice_notes(idle_site, prov
     assert all(part in provider.everything for part in ('filename="voice.ogg"', "ears", "OggS"))
 
 
-def test_the_demo_offers_its_agent_once_there_is_a_provider(site, provider, settings):
+def test_the_demo_offers_its_agent_once_there_is_a_provider_and_a_model(site, provider, settings):
     def menu_after_a_start():
         call_command("prepare", stdout=StringIO())
         site.post("/api/bots", site.get("/api/routers/demo/export") | {"channels": [bots.whatsapp()]})
@@ -121,8 +122,28 @@ def test_the_demo_offers_its_agent_once_there_is_a_provider(site, provider, sett
     with_provider = settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL
     settings.OPENAI_API_KEY = settings.OPENAI_BASE_URL = ""
     assert "barista" not in menu_after_a_start()[1]
-    (settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL), settings.FLOWAI_AGENT_MODEL = with_provider, "chosen"
+    settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL = with_provider
+    assert "barista" not in menu_after_a_start()[1]
+    settings.FLOWAI_AGENT_MODEL = "chosen"
     provider.script("chosen", says("Try the Peaberry"))
     bia, menu = menu_after_a_start()
     assert "Ask our AI barista" in menu
     assert ask(bia, "barista") == ["Try the Peaberry"]
+
+
+def test_what_an_agent_names_cannot_be_taken_from_under_it(idle_site, client, boss):
+    queues = [{"id": "sales", "default": True}, {"id": "upset"}]
+    agent = {"id": "helper", "tools": ["find"], "sentiment": {"queueId": "upset"}}
+    idle_site.load(bots.PARROT, tools=[{"id": "find", "source": ""}], queues=queues, agents=[agent])
+    assert idle_site.api("DELETE", "/api/routers/shop/tools/find").status == 409
+    without = bots.bot_file(bots.PARROT, tools=[], queues=queues[:1])
+    assert errors_in(idle_site.api("POST", "/api/bots", without)) == [
+        "agents[0].tools[0]",
+        "agents[0].sentiment.queueId",
+    ]
+    client.force_login(boss)
+    page = f"/admin/helpdesk/queue/{Queue.objects.get(key='upset').pk}/change/"
+    form = client.get(page).context["adminform"].form
+    inactive = {field.name: field.value() for field in form if field.value() and field.name != "is_active"}
+    assert client.post(page, inactive).context["errors"] == [['The agent "helper" uses it.']]
+    idle_site.post("/api/bots", idle_site.get("/api/routers/shop/export"))

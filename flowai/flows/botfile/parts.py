@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Self
 
 from django.db.models import F
+from django.utils.translation import gettext
 from pydantic import Field, model_validator
 
 from flowai.engine import bot
@@ -118,6 +119,12 @@ class Tools(StoredSpecs):
         for index, tool in enumerate(value or self.adapter.validate_python(self.export(load.router))):
             if tool.endpoint_id and tool.endpoint_id not in endpoints:
                 yield Problem((index, "endpointId"), missing_endpoint(tool.endpoint_id).cause)
+
+    def reason_to_keep(self, part: Any) -> str | None:
+        callers = Tool.objects.filter(router=part.router_id, spec__endpointId=part.key)
+        if isinstance(part, Endpoint) and (tool := callers.first()):
+            return gettext('The tool "%(id)s" calls this endpoint.') % {"id": tool.key}
+        return None
 
 
 class Tests(StoredSpecs):

@@ -53,12 +53,20 @@ class Section:
         """What workers need in order to run without PostgreSQL. It is encrypted, so it may hold secrets."""
         return self.export(router)
 
+    def reason_to_keep(self, part: Any) -> str | None:
+        """Why this section would no longer load without `part`, which is a row of any section."""
+        return None
+
 
 SECTIONS: dict[str, Section] = {}
 
 
 def register(section: Section) -> None:
     SECTIONS[section.key] = section
+
+
+def reason_to_keep(part: Any) -> str | None:
+    return next(filter(None, (section.reason_to_keep(part) for section in SECTIONS.values())), None)
 
 
 def fill_field(holder: dict[str, Any], name: str, environment: Mapping[str, str]) -> Iterator[Problem]:
