@@ -30,6 +30,12 @@ class Say(BaseEvent, kw_only=True):
     author_id: int | None = None
 
 
+class SayAgain(Say, kw_only=True):
+    """Another try at a message that the history already has."""
+
+    message_id: str
+
+
 class Start(Say, kw_only=True):
     """Also places the contact at a block, which their answer enters."""
 

@@ -109,12 +109,17 @@ class Message(models.Model):
     created_at = models.DateTimeField(_("time"))
     original_text = models.TextField(_("text before editing"), null=True, blank=True)  # noqa: DJ001  (it may have been empty)
     is_deleted = models.BooleanField(_("deleted by its sender"), db_default=False, default=False)
+    resend_at = models.DateTimeField(null=True, editable=False)
+    """When to try again, after the channel took it and then reported a passing fault."""
+    failed_ids = models.JSONField(null=True, editable=False)
+    """The channel's ids for its earlier tries."""
 
     class Meta:
         verbose_name, verbose_name_plural = _("message"), _("messages")
         indexes = [
             models.Index(fields=["chat", "position"], name="message_in_chat"),
             models.Index(fields=["external_id"], name="message_by_external_id", condition=~models.Q(external_id="")),
+            models.Index(fields=["resend_at"], name="message_to_resend", condition=models.Q(resend_at__isnull=False)),
         ]
 
     def __str__(self) -> str:

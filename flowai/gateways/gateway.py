@@ -72,6 +72,8 @@ class Receipt(Record, kw_only=True):
     unreachable: str = ""
     """`windowClosed` or `undeliverable`, when nothing more can be said to this contact."""
     covers_earlier: bool = False
+    is_passing: bool = False
+    """The channel took the message and then failed, for a cause that another try may not meet."""
 
 
 class Remedy(Enum):

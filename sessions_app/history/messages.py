@@ -12,7 +12,7 @@ from flowai.base.ids import new_id
 from flowai.engine.events import ContactUnreachable
 from flowai.gateways.gateway import Receipt
 from flowai.gateways.whatsapp.errors import PLACEHOLDER
-from sessions_app import commands
+from sessions_app import commands, resending
 from sessions_app.history.entries import Entry
 from sessions_app.history.hooks import StatusChange
 from sessions_app.models import Message
@@ -52,7 +52,8 @@ FROM (
 WHERE chat.id = latest."chatId"
 """
 
-# A receipt counts only for a message of the channel that it came through.
+# A receipt counts only for a message of the channel that it came through, and a try that has been redone only
+# if it arrived after all.
 _ADVANCE = """
 UPDATE sessions_app_message message
 SET status = receipt.status,
@@ -62,6 +63,7 @@ FROM json_to_recordset(%(receipts)s::json)
   AS receipt ("messageId" uuid, "channelId" bigint, "externalId" text, status text, "errorCode" text, error text)
 WHERE message.id = receipt."messageId" AND message.direction = 'out'
   AND array_position(%(order)s::text[], message.status) < array_position(%(order)s::text[], receipt.status)
+  AND NOT (receipt.status IN ('sent', 'failed') AND coalesce(message.failed_ids ? receipt."externalId", false))
   AND receipt."channelId" = (SELECT channel_id FROM sessions_app_chat WHERE id = message.chat_id)
 RETURNING message.id::text, message.chat_id::text, message.ticket_id::text, message.created_at, receipt."channelId"
 """
@@ -121,6 +123,8 @@ def _advance(receipts: list[tuple[int, Receipt]]) -> list[StatusChange]:
         changes.append(StatusChange(message_id, chat_id, ticket_id, receipt.status))
         if receipt.covers_earlier:
             changes += _read_up_to(message_id, chat_id)
+        if receipt.is_passing:
+            resending.schedule(message_id, receipt.external_id)
         if receipt.unreachable:
             event = ContactUnreachable(
                 id=new_id(),

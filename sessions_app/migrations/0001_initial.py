@@ -159,6 +159,8 @@ class Migration(migrations.Migration):
                     "is_deleted",
                     models.BooleanField(db_default=False, default=False, verbose_name="deleted by its sender"),
                 ),
+                ("resend_at", models.DateTimeField(editable=False, null=True)),
+                ("failed_ids", models.JSONField(editable=False, null=True)),
                 (
                     "author",
                     models.ForeignKey(
@@ -338,6 +340,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="message",
             index=models.Index(fields=["chat", "position"], name="message_in_chat"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("resend_at__isnull", False)), fields=["resend_at"], name="message_to_resend"
+            ),
         ),
         migrations.AddIndex(
             model_name="message",

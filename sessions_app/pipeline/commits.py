@@ -88,6 +88,22 @@ class CommitBuilder:
             row.direction, row.status = "out", "sent"
         self.entry.messages.append(row)
 
+    def post(self, content: Outbound, session: Session | None, id: str, is_from_person: bool = False) -> Outgoing:
+        """Into the outbox alone."""
+        outgoing = Outgoing(
+            id=id,
+            channel_id=self.entry.channel_id,
+            to=self.to,
+            content=content,
+            created_at=now_ms(),
+            locale=self._locale,
+            last_incoming_id=session.last_incoming_message_id if session else None,
+            is_from_person=is_from_person,
+        )
+        per_second = self._line.gateway.per_second(self._line, content)
+        self.commit.parcels.append(_json(Parcel(per_second=per_second, outgoing=outgoing)))
+        return outgoing
+
     def send(
         self,
         content: Outbound,
@@ -96,18 +112,7 @@ class CommitBuilder:
         ticket_id: str | None = None,
         author_id: int | None = None,
     ) -> None:
-        outgoing = Outgoing(
-            id=id or new_id(),
-            channel_id=self.entry.channel_id,
-            to=self.to,
-            content=content,
-            created_at=now_ms(),
-            locale=self._locale,
-            last_incoming_id=session.last_incoming_message_id if session else None,
-            is_from_person=author_id is not None,
-        )
-        per_second = self._line.gateway.per_second(self._line, content)
-        self.commit.parcels.append(_json(Parcel(per_second=per_second, outgoing=outgoing)))
+        outgoing = self.post(content, session, id or new_id(), is_from_person=author_id is not None)
         if not isinstance(content, Typing):
             row = MessageRow(
                 id=outgoing.id,

@@ -26,7 +26,8 @@ from sessions_app.store.lanes import Claim, Exchanged, LaneWorker, Outcome
 from sessions_app.store.scripts import script
 
 FEW_TIMES = 4
-RECEIPT_WAIT_MS = 5_000
+RECEIPT_WAIT_MS = 10_000
+_RECEIPT_CHECK_MS = 1_000
 FIRST_BACKOFF_MS = 1_000
 
 _decode = msgspec.json.Decoder(Parcel).decode
@@ -93,6 +94,8 @@ class DeliveryWorker(LaneWorker[OutboxClaim]):
             return _after_failure(claim, parcel, SendFailed(Remedy.GIVE_UP, "optedOut", ""))
         if isinstance(content, Media) and not (content.url or outgoing.file):
             outgoing.file = await self._attach(line, outgoing)
+        if now_ms() < parcel.in_doubt_until and not await _has_gone_out(parcel):
+            return Progress(retry_ms=_RECEIPT_CHECK_MS)
         if await self._send_next_part(line, parcel):
             progress = Progress(is_over=True, entry=_report(claim, parcel, "sent"))
         else:
@@ -120,11 +123,9 @@ class DeliveryWorker(LaneWorker[OutboxClaim]):
     async def _send_next_part(self, line: Line, parcel: Parcel) -> bool:
         """One part at a time, so that a crash repeats no more than the one in flight. Returns whether all have gone."""
         parts = line.gateway.parts(parcel.outgoing)
-        # Every part's receipt bears the message's id, so only the first part's can be told apart.
-        has_gone_out = parcel.is_in_doubt and not parcel.parts_sent and await _has_receipt(parcel.outgoing.id)
-        if parts and not has_gone_out:
+        if parts and not (parcel.in_doubt_until and await _has_gone_out(parcel)):
             parcel.external_id = await line.gateway.send(self._graph, line, parcel.outgoing, parts[parcel.parts_sent])
-        parcel.parts_sent, parcel.failures, parcel.is_in_doubt = parcel.parts_sent + 1, 0, False
+        parcel.parts_sent, parcel.failures, parcel.in_doubt_until = parcel.parts_sent + 1, 0, 0
         return parcel.parts_sent >= len(parts)
 
     async def _show_typing(self, line: Line, parcel: Parcel, typing: Typing) -> Progress:
@@ -137,8 +138,11 @@ class DeliveryWorker(LaneWorker[OutboxClaim]):
         return Progress(parcel=_encode(parcel), retry_ms=typing.duration_ms)
 
 
-async def _has_receipt(message_id: str) -> bool:
-    answered = Message.objects.filter(id=message_id).exclude(status__in=["pending", "unknown"])
+async def _has_gone_out(parcel: Parcel) -> bool:
+    # Every part's receipt bears the message's id, so only the first part's can be told apart.
+    if parcel.parts_sent:
+        return False
+    answered = Message.objects.filter(id=parcel.outgoing.id).exclude(status__in=["pending", "unknown"])
     try:
         return await in_thread(answered.exists)
     except OUTAGES:
@@ -153,10 +157,10 @@ def _after_failure(claim: Claim, parcel: Parcel, failure: SendFailed) -> Progres
     backoff_ms = min(FIRST_BACKOFF_MS * growth ** min(parcel.failures - 1, 10), longest_ms)
     match failure.remedy:
         case Remedy.WAIT_FOR_RECEIPT:
-            parcel.is_in_doubt = True
+            parcel.in_doubt_until = now_ms() + RECEIPT_WAIT_MS
             entry = _report(claim, parcel, "unknown", failure)
             if has_tries_left:
-                return Progress(parcel=_encode(parcel), retry_ms=RECEIPT_WAIT_MS, entry=entry)
+                return Progress(parcel=_encode(parcel), retry_ms=_RECEIPT_CHECK_MS, entry=entry)
             return Progress(is_over=True, entry=entry)
         case Remedy.WAIT_FOR_OPERATOR:
             return Progress()

@@ -13,4 +13,5 @@ class Parcel(Record, kw_only=True):
     """The channel's id for the latest part, which holds any buttons."""
     failures: int = 0
     """Of the part that is next."""
-    is_in_doubt: bool = False
+    in_doubt_until: int = 0
+    """The last send got no answer, so it is not repeated before this time in case a status comes."""

@@ -19,7 +19,7 @@ from flowai.flows.services import RealServices
 from flowai.gateways.gateway import Line, former_identity
 from flowai.gateways.graph import GraphClient
 from flowai.gateways.registry import Lines
-from sessions_app.commands import Say, Start
+from sessions_app.commands import Say, SayAgain, Start
 from sessions_app.erasure import ERASERS, Erase
 from sessions_app.history.contacts import Reception, introduce, renumber
 from sessions_app.history.entries import ChannelAlert, Entry
@@ -37,7 +37,7 @@ _LONGEST_ECHO_WAIT_MS = 30_000
 # Fewer than it takes for the lane to park an item, so that the message still reaches the history and a ticket.
 _DEATHS_BEFORE_FREEZING = 4
 
-_decode_event = msgspec.json.Decoder(Event | Say | Start | Erase | senders.PhoneLost).decode
+_decode_event = msgspec.json.Decoder(Event | Say | SayAgain | Start | Erase | senders.PhoneLost).decode
 logger = logging.getLogger(__name__)
 
 
@@ -71,6 +71,10 @@ class FlowWorker(LaneWorker[InboxClaim]):
                 return await self._receive(claim, event, session)
             case Start():
                 return await self._start(claim, event, session)
+            case SayAgain():
+                builder = self._outside_a_run(claim, event)
+                builder.post(event.content, session, event.message_id)
+                return builder.build(session)
             case Say():
                 builder = self._outside_a_run(claim, event)
                 builder.send(event.content, session, event.id, event.ticket_id, event.author_id)

@@ -4,6 +4,7 @@ import pytest
 
 from flowai.base import redis
 from flowai.engine.limits import MINUTE_MS
+from sessions_app import resending
 from sessions_app.pipeline import delivery, pace
 from sessions_app.pipeline.delivery import DeliveryWorker
 from tests.channels.support import channel_path, saying, text
@@ -125,6 +126,40 @@ def test_statuses_only_move_forward(site, reported, kept):
     for status in reported:
         bia.report(bia.received[0], status, code=131000 if status == "failed" else None)
     assert statuses(bia) == [kept] and bia.history()[1]["failure"] == ""
+
+
+def fail_late(person, sent, code):
+    person.report(sent, "failed", code)
+    resending.resend_due()
+    return person.news()
+
+
+@pytest.mark.parametrize(
+    "content", [text("Hi"), {"type": "choice", "text": "Hi", "options": [{"id": "a", "title": "A"}]}]
+)
+def test_a_passing_fault_in_a_status_is_retried_once_for_each_try(site, monkeypatch, content):
+    monkeypatch.setattr(resending, "PAUSES_SECONDS", (0, 0))
+    site.load(saying(content))
+    bia = site.person()
+    bia.say("hi")
+    assert fail_late(bia, bia.received[0], 131056) == ["Hi"]
+    assert bia.received[1].body == bia.received[0].body
+    assert fail_late(bia, bia.received[0], 131056) == []
+    assert statuses(bia) == ["sent"] and bia.history()[1]["externalId"] == bia.received[1].id
+    assert fail_late(bia, bia.received[1], 131000) == ["Hi"]
+    assert fail_late(bia, bia.received[2], 130429) == []
+    assert statuses(bia) == ["failed"]
+
+
+def test_what_was_refused_for_good_or_arrived_after_all_is_not_sent_again(site, monkeypatch):
+    monkeypatch.setattr(resending, "PAUSES_SECONDS", (0,))
+    site.load(TWO)
+    bia = site.person()
+    bia.say("hi")
+    bia.report(bia.received[0], "failed", 131000)
+    bia.report(bia.received[0], "delivered")
+    assert fail_late(bia, bia.received[1], 131049) == []
+    assert statuses(bia) == ["delivered", "failed"]
 
 
 def report_during(site, request, status):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from flowai.engine.messages import Inbound, Sender
-from flowai.gateways.gateway import Incoming, Receipt, Report
+from flowai.gateways.gateway import Incoming, Receipt, Remedy, Report
 from flowai.gateways.payloads import id_at, object_at, objects_at, picked, text_at, time_of
 from flowai.gateways.whatsapp.contents import is_placeholder, read_message
 from flowai.gateways.whatsapp.errors import classify
@@ -36,9 +36,12 @@ def _is_someone(sender: Sender) -> bool:
 def _messages(account: str, value: Item) -> Iterator[Incoming | Report]:
     cards = objects_at(value, "contacts")
     by_id = {text_at(card, key): card for card in cards for key in ("wa_id", "user_id") if card.get(key)}
-    for item in objects_at(value, "messages"):
+    items = objects_at(value, "messages")
+    # Meta sometimes names the sender only on the card. Beside items that name theirs, one that does not is damaged.
+    is_card_alone = len(cards) == 1 and not any(item.get("from") or item.get("from_user_id") for item in items)
+    for item in items:
         names = [text_at(item, "from_user_id"), text_at(item, "from")]
-        card = by_id.get(names[0]) or by_id.get(names[1]) or (cards[0] if len(cards) == 1 and not any(names) else {})
+        card = by_id.get(names[0]) or by_id.get(names[1]) or (cards[0] if is_card_alone else {})
         sender, message = _identity(*names, text_at(card, "user_id"), text_at(card, "wa_id")), read_message(item)
         if message.type == "system":
             sender = _after_change(sender, object_at(item, "system"), message)
@@ -84,6 +87,7 @@ def _report(account: str, item: Item, status: str) -> Report:
         return Report(account, receipt)
     failure = classify(200, errors[0])
     receipt.error_code, receipt.error, receipt.unreachable = failure.code, failure.detail, failure.unreachable
+    receipt.is_passing = failure.remedy in (Remedy.RETRY, Remedy.RETRY_SLOWLY, Remedy.RETRY_A_FEW_TIMES)
     return Report(account, receipt, failure)
 
 
