@@ -11,11 +11,13 @@ from django.utils.translation import gettext_lazy as _
 
 GROUPS = {
     "work": _("Work"),
-    "conversations": _("Conversations"),
     "bots": _("Bots"),
+    "conversations": _("Conversations"),
     "team": _("Team"),
     "system": _("System"),
 }
+
+_ALWAYS_OPEN = ("work", "bots")
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     return [{"items": [start]}] + [
         {
             "title": str(title),
+            "collapsible": group not in _ALWAYS_OPEN,
             "items": [
                 {"title": str(link.title), "icon": link.icon, "link": url, "active": url == here}
                 for link in links
