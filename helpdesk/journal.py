@@ -108,6 +108,7 @@ class _Batch:
         match effect:
             case OpenTicket(kind="ai") if ticket:
                 self._changes.record(ticket, Kind.OPENED)
+                self._show_opening(ticket, entry)
             case OpenTicket() if not ticket and entry.chat_id in self._chat_ids:
                 self._open(entry, effect)
             case CloseTicket() if ticket and not ticket.closed_at:
@@ -128,10 +129,7 @@ class _Batch:
             ticket.priority = route.rule.priority
         if opening.error_id in self._error_ids:
             ticket.error_id = UUID(opening.error_id)
-        if said := [message for message in entry.messages if message.direction == "in"]:
-            self._show(ticket, said[-1])
-        elif handed_over := self._closed_by(entry):
-            ticket.preview, ticket.last_message_at = handed_over.preview, handed_over.last_message_at
+        self._show_opening(ticket, entry)
         ticket.unread = 1
         self._changes.open(ticket, route.queue, **({"ruleId": route.rule.key} if route.rule else {}))
         if route.queue.key != opening.queue_id:
@@ -140,9 +138,13 @@ class _Batch:
             self._presets.append((ticket, preset_id))
         self._tickets[opening.ticket_id] = self._latest_by_chat[entry.chat_id] = ticket
 
-    def _closed_by(self, entry: Entry) -> Ticket | None:
+    def _show_opening(self, ticket: Ticket, entry: Entry) -> None:
+        """The message that led to it, or else the last one of the ticket that it takes over from."""
         closed = (self._tickets.get(effect.ticket_id) for effect in entry.effects if isinstance(effect, CloseTicket))
-        return next(closed, None)
+        if said := [message for message in entry.messages if message.direction == "in"]:
+            self._show(ticket, said[-1])
+        elif earlier := next(closed, None):
+            ticket.preview, ticket.last_message_at = earlier.preview, earlier.last_message_at
 
     def _hear(self, ticket: Ticket, message: MessageRow) -> None:
         self._changes.touch(ticket)

@@ -178,7 +178,7 @@ def test_the_rest_of_an_attendants_tools(office, template, pages, monkeypatch):
 
 def test_a_supervisor_hands_an_agents_conversation_to_a_person_and_follows_it(office, provider, pages):
     bia = with_agents(office.site, provider.agent("helper", says("I can help")))
-    ask(bia, "hi")
+    ask(bia, "my order is late")
     sol = office.hire("Sol", ["default"], role="supervisor")
     desk = pages.open(f"/admin/desk/?ticket={bia.tickets()[0]['id']}", sol.user)
 
@@ -186,7 +186,7 @@ def test_a_supervisor_hands_an_agents_conversation_to_a_person_and_follows_it(of
     desk.get_by_role("dialog").get_by_label("Attendant").select_option(str(sol.id))
     submit(desk, "Transfer")
 
-    expect(desk.get_by_role("region", name="My tickets")).to_contain_text("I can help")
+    expect(desk.get_by_role("region", name="My tickets")).to_contain_text("my order is late")
     write(composer(desk), "Sol here")
     assert bia.news(1) == ["Sol here"]
 
