@@ -16,8 +16,9 @@ from flowai.gateways.gateway import Attachment, Line, Outgoing, Receipt, Remedy,
 from flowai.gateways.graph import GraphClient
 from flowai.gateways.registry import Lines
 from sessions_app.history.entries import Entry
+from sessions_app.history.receipts import has_receipt
 from sessions_app.media import files
-from sessions_app.models import Message, StoredFile
+from sessions_app.models import StoredFile
 from sessions_app.outreach import is_unwanted
 from sessions_app.pipeline.parcels import Parcel
 from sessions_app.pipeline.senders import echo_key
@@ -27,7 +28,7 @@ from sessions_app.store.scripts import script
 
 FEW_TIMES = 4
 RECEIPT_WAIT_MS = 10_000
-_RECEIPT_CHECK_MS = 1_000
+_RECEIPT_CHECK_MS = 2_000
 FIRST_BACKOFF_MS = 1_000
 
 _decode = msgspec.json.Decoder(Parcel).decode
@@ -140,14 +141,7 @@ class DeliveryWorker(LaneWorker[OutboxClaim]):
 
 async def _has_gone_out(parcel: Parcel) -> bool:
     # Every part's receipt bears the message's id, so only the first part's can be told apart.
-    if parcel.parts_sent:
-        return False
-    answered = Message.objects.filter(id=parcel.outgoing.id).exclude(status__in=["pending", "unknown"])
-    try:
-        return await in_thread(answered.exists)
-    except OUTAGES:
-        # Without PostgreSQL there is no telling, and a message said twice is better than one never said.
-        return False
+    return not parcel.parts_sent and await has_receipt(parcel.outgoing)
 
 
 def _after_failure(claim: Claim, parcel: Parcel, failure: SendFailed) -> Progress:

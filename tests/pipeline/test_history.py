@@ -7,8 +7,11 @@ from flowai.base import redis
 from flowai.engine.effects import TrackEvent
 from sessions_app.history import hooks, writer
 from sessions_app.models import Contact, Message, RunTrace, TrackedEvent, UnwrittenEntry
-from tests.support.bots import DESK, PARROT, definition, question, step
+from sessions_app.pipeline import delivery
+from tests.support.bots import DESK, NUMBER, PARROT, definition, question, step
 from tests.support.inprocess import history_writer, lane_workers
+from tests.support.servers import HANG_UP
+from tests.support.site import envelope
 from tests.support.waiting import eventually
 
 TRACK = {"type": "trackEvent", "category": "said", "action": "{{input}}"}
@@ -128,3 +131,23 @@ def test_a_session_that_expires_with_its_ticket_open_starts_again_on_the_ticket(
     site.post(f"/api/tickets/{ticket['id']}/close")
     assert (bia.news(), bia.session()) == ([], None)
     assert bia.say("hi") == ["One moment"]
+
+
+def test_a_send_that_got_no_answer_is_not_repeated_once_its_status_has_come_though_history_lags(idle_site, monkeypatch):
+    def report_and_hang_up(request):
+        status = {
+            "id": "wamid.lost",
+            "status": "sent",
+            "biz_opaque_callback_data": request.json["biz_opaque_callback_data"],
+        }
+        idle_site.webhook(envelope({"metadata": {"phone_number_id": NUMBER}, "statuses": [status]}))
+        return HANG_UP
+
+    monkeypatch.setattr(delivery, "RECEIPT_WAIT_MS", 50)
+    idle_site.load(PARROT)
+    bia = idle_site.person()
+    idle_site.meta.scripted[bia.phone].append(report_and_hang_up)
+    with lane_workers():
+        bia.send("hi")
+        bia.send("next")
+        assert eventually(lambda: bia.received)[0].text == "heard next"
