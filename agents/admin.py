@@ -102,8 +102,8 @@ class AgentAdmin(_PartAdmin):
 
     @admin.display(description=_("model"))
     def model_name(self, agent: Agent) -> str:
-        model = agent.spec.get("model") or settings.FLOWAI_AGENT_MODEL or "?"
-        return f"{agent.spec.get('provider', SERVER_PROVIDER)} · {model}"
+        model = agent.spec.get("model") or settings.FLOWAI_AGENT_MODEL
+        return model and f"{agent.spec.get('provider', SERVER_PROVIDER)} · {model}"
 
     @admin.display(description=_("status"))
     def state(self, agent: Agent) -> str:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 class AgentsConfig(AppConfig):
     name = "agents"
-    verbose_name = _("AI agents")
+    verbose_name = _("Artificial intelligence")
 
     def ready(self) -> None:
         import agents.usage  # noqa: F401

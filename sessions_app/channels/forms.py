@@ -88,6 +88,7 @@ class ChannelForm(forms.Form):
         if channel.pk:
             self.fields["isActive"] = _flag(_("Active"), _("An inactive channel takes no new message."))
             self.fields["router"].disabled = self.fields[shape.account_field].disabled = True
+            self.fields["router"].help_text = _("To move the channel, switch it off and add it to the other router.")
         for name, field in self.fields.items():
             field.widget.attrs["class"] = "" if isinstance(field, forms.BooleanField) else "flowai-input"
             if name in channel.credentials:

@@ -58,6 +58,15 @@ def test_bad_items_cost_a_three_megabyte_batch_nothing(site):
     assert site.webhook(b" " * (4 * 2**20 + 1)) == 413
 
 
+def test_an_item_with_no_sender_is_not_put_in_its_neighbours_mouth(site):
+    site.load(PARROT)
+    bia = site.person()
+    change = bia.change("hi")
+    change["messages"].append({"id": "wamid.damaged"})
+    assert site.webhook(envelope(change)) == 200
+    assert bia.news() == ["ready"]
+
+
 def test_flows_read_forms_locations_quotes_and_ads(site):
     site.load(answering("{{message.type}}|{{message.form.size}}{{message.name}}{{message.referral.headline}}"))
     bia = site.person()

@@ -116,6 +116,11 @@ store.style.display = "none";
 store.after(list);
 draw();
 
+// The admin switches the browser's own checks off, and the server's error could not point at the card.
+store.form.addEventListener("submit", (event) => {
+  if (list.querySelector(":invalid")?.reportValidity() === false) event.preventDefault();
+});
+
 // The tools, queues and agents on offer are the router's own.
 document.getElementById("id_router")?.addEventListener("change", (event) => {
   location.search = new URLSearchParams({ router: event.target.value });

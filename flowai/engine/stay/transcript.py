@@ -36,15 +36,17 @@ def waiting_calls(state: AgentState) -> list[AgentMessage]:
     return [message for message in state.messages if message.role == "tool" and message.output is None]
 
 
+def _on_one_line(text: str) -> str:
+    return clipped(" ".join(text.split()), _QUOTED_CHARS)
+
+
 def digest(state: AgentState, locale: str, *notes: str) -> str:
     """For the person who takes over. It asks no model, so it is there at once, and also when the model is down."""
     written = [message.content for message in state.messages + state.held if message.role == "user"]
-    answers = [message.content for message in state.messages if message.is_answer and not message.guardrail]
     tools = dict.fromkeys(message.name for message in state.messages if message.role == "tool" and message.output)
     quoted = written if len(written) <= _QUOTED_MESSAGES else [written[0], *written[1 - _QUOTED_MESSAGES :]]
     lines = [
-        Phrase("The contact wrote: %(text)s", text=" · ".join(clipped(text, _QUOTED_CHARS) for text in quoted)),
-        answers and Phrase("The agent last answered: %(text)s", text=clipped(answers[-1], _QUOTED_CHARS)),
+        Phrase("The contact wrote: %(text)s", text=" · ".join(map(_on_one_line, quoted))),
         tools and Phrase("Tools used: %(names)s", names=", ".join(tools)),
     ]
     return "\n".join([*filter(None, notes), *(line.render(locale) for line in lines if line)])
