@@ -12,6 +12,7 @@ import { attempt, avatar, button, CHANNELS, coalesced, fill, flags, iconButton, 
 export class TicketView {
   #ticket = null;
   #isRemoved = false;
+  #hasWatchedAgent = false;
   #handingOver = null;
   #header = element("div");
   #notices = element("div", { class: "desk-notices" });
@@ -30,10 +31,11 @@ export class TicketView {
     await this.#handingOver;
     if (this.#isRemoved) return;
     try {
-      const wasWithAgent = this.#ticket?.kind === "ai" && !this.#ticket.closedAt;
       this.#ticket = await api("GET", this.url);
-      const successor = this.#ticket.otherTickets.find((each) => each.chatId === this.#ticket.chatId && !each.closedAt);
-      if (wasWithAgent && successor && !this.#isRemoved) return this.open(successor.id);
+      const { kind, closedAt, chatId, otherTickets } = this.#ticket;
+      this.#hasWatchedAgent ||= kind === "ai" && !closedAt;
+      const successor = otherTickets.find((other) => other.chatId === chatId && !other.closedAt);
+      if (this.#awaitsSuccessor && successor && !this.#isRemoved) return this.open(successor.id);
       this.#draw();
       await this.conversation.catchUp();
     } catch (error) {
@@ -46,7 +48,12 @@ export class TicketView {
 
   /** Whether a change to that ticket changes what is on screen. */
   shows(id) {
-    return id === this.id || Boolean(this.#ticket?.otherTickets.some((other) => other.id === id));
+    return id === this.id || this.#awaitsSuccessor || this.#ticket?.otherTickets.some((other) => other.id === id);
+  }
+
+  /** A handoff closes the agent's ticket, and the person's opens a moment later. */
+  get #awaitsSuccessor() {
+    return this.#hasWatchedAgent && ["handoff", "frozen"].includes(this.#ticket.closeReason);
   }
 
   remove() {
