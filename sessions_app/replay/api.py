@@ -1,6 +1,5 @@
 """A builder who may not see a chat is told where its conversation went, and nothing that anyone said."""
 
-from collections import Counter
 from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
@@ -21,9 +20,10 @@ from flowai.flows.shapes import Shape
 from flowai.flows.workspace import Workspace
 from sessions_app.access import of_visible_chats, visible_chats
 from sessions_app.models import RunTrace
-from sessions_app.replay.live import live_sessions
+from sessions_app.replay.live import census
+from sessions_app.replay.partings import Kind, Place
 from sessions_app.replay.recordings import openings, recordings
-from sessions_app.replay.replaying import Kind, Place, Replayed, as_test, replay
+from sessions_app.replay.replaying import Replayed, as_test, replay
 from sessions_app.replay.traffic import Traffic, traffic
 
 MAX_CONVERSATIONS = 5_000
@@ -69,6 +69,7 @@ class ReplayReport(Shape):
 class LiveSessions(Shape):
     total: int
     by_flow: dict[str, int]
+    is_estimate: bool
 
 
 class Period(Spec):
@@ -141,8 +142,9 @@ class LiveSessionsView(BuilderView):
     @operation("routers_live_sessions", LiveSessions)
     def get(self, router_id: str) -> LiveSessions:
         """For each flow, how many sessions would stay on their version if it were published now."""
-        pinned = [session.pinned_flows for session in live_sessions(find_router(router_id).id)]
-        return LiveSessions(total=len(pinned), by_flow=Counter(id for flows in pinned for id in flows))
+        live = census(find_router(router_id).id)
+        by_flow = live.count_by(lambda session: session.pinned_flows)
+        return LiveSessions(total=live.total, by_flow=by_flow, is_estimate=live.is_estimate)
 
 
 class TrafficView(BuilderView):

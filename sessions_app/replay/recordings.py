@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import connection
@@ -18,12 +18,18 @@ from sessions_app.models import RunTrace
 
 _CALLING = ("httpCall", "callEndpoint", "executeTool")
 
-# A conversation runs from a session's opening to the next opening in its chat.
+# A conversation runs from a session's opening to the next opening in its chat. A run's messages are written just
+# before its trace.
 _RUNS = """
-SELECT start.position, run.event, run.steps, run.created_at, message.text, message.content::text
+SELECT start.position, run.event, run.steps, run.created_at, message.text, message.content::text, (
+    SELECT json_agg(coalesce(content, jsonb_build_object('type', 'text', 'text', text)) ORDER BY position)::text
+    FROM sessions_app_message WHERE chat_id = start.chat_id AND direction = 'out' AND author_id IS NULL
+    AND position > coalesce(message.position, run.previous) AND position < run.position
+)
 FROM sessions_app_runtrace start, LATERAL (
     SELECT * FROM (
-        SELECT *, count(*) FILTER (WHERE opening <> '') OVER (ORDER BY position) AS openings
+        SELECT *, lag(position) OVER (ORDER BY position) AS previous,
+            count(*) FILTER (WHERE opening <> '') OVER (ORDER BY position) AS openings
         FROM sessions_app_runtrace WHERE chat_id = start.chat_id AND position >= start.position
         ORDER BY position LIMIT %s
     ) later WHERE openings = 1
@@ -33,15 +39,28 @@ WHERE start.position = ANY(%s) ORDER BY run.position
 """
 
 
+class Witnessed(NamedTuple):
+    """What one step really did."""
+
+    path: list[tuple[str, str]]
+    requests: list[tuple[str, str]]
+    said: list[Any]
+    """As JSON values."""
+
+
 @dataclass
 class Recording:
     id: int
     chat_id: str
     script: Script
-    path: list[tuple[str, str]] = field(default_factory=list)
-    """Each flow and block that it really visited."""
-    versions: dict[str, str] = field(default_factory=dict)
+    steps: list[Witnessed]
+    versions: dict[str, str]
     """The version that it first met of each flow."""
+
+    @property
+    def path(self) -> list[tuple[str, str]]:
+        """Each flow and block that it really visited."""
+        return [place for step in self.steps for place in step.path]
 
 
 def openings(router_id: str) -> QuerySet[RunTrace]:
@@ -63,8 +82,8 @@ def recordings(starts: QuerySet[RunTrace]) -> list[Recording]:
 
 def _recording(position: int, source: str, opening: str, started_at: datetime, runs: list[Any]) -> Recording:
     who, cues, clock = msgspec.json.decode(opening, type=Acquaintance), [], as_ms(started_at)
-    path, versions = [], dict[str, str]()
-    for event, encoded, at, text, content in runs:
+    witnessed, versions = [], dict[str, str]()
+    for event, encoded, at, text, content, said in runs:
         steps = msgspec.json.decode(encoded)
         if not (step := _event_step(msgspec.json.decode(event), steps) if event else _message_step(text, content)):
             break
@@ -72,13 +91,16 @@ def _recording(position: int, source: str, opening: str, started_at: datetime, r
             step["waitMs"] = wait_ms
             clock += wait_ms
         cues.append(Cue.model_validate(step | {"http": list(_answers(steps))}))
+        path = []
         for _, flow_id, version_id, block_id in (step for step in steps if step[0] == "visited"):
             path.append((flow_id, block_id))
             versions.setdefault(flow_id, version_id)
+        requests = [(step[1], step[2]) for step in steps if step[0] == "called"]
+        witnessed.append(Witnessed(path, requests, msgspec.json.decode(said or "[]")))
     contact = {"id": who.contact_id, "name": who.name, "phoneNumber": who.phone}
     contact |= {"email": who.profile.email, "context": who.profile.context}  # type: ignore[dict-item]
     script = Script.model_validate({"contact": contact, "source": source, "startAt": started_at, "steps": cues})
-    return Recording(position, who.chat_id, script, path, versions)
+    return Recording(position, who.chat_id, script, witnessed, versions)
 
 
 def _message_step(text: str | None, content: str | None) -> dict[str, Any] | None:

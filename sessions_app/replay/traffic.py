@@ -10,7 +10,7 @@ from flowai.base.clock import as_ms
 from flowai.flows.models import Flow, FlowVersion
 from flowai.flows.shapes import Shape
 from sessions_app.models import SessionRuntimeError
-from sessions_app.replay.live import live_sessions
+from sessions_app.replay.live import Whereabouts, census
 from sessions_app.replay.models import Tally
 from sessions_app.replay.tallying import count_batch
 
@@ -33,6 +33,7 @@ class EdgeTraffic(Shape):
 class Traffic(Shape):
     blocks: dict[str, BlockTraffic]
     edges: list[EdgeTraffic]
+    is_estimate: bool
 
 
 def traffic(flow: Flow, hours: int | None) -> Traffic:
@@ -40,15 +41,16 @@ def traffic(flow: Flow, hours: int | None) -> Traffic:
     count_batch()
     tallies = Tally.objects.filter(flow_id=flow.id)
     errors = SessionRuntimeError.objects.filter(router=flow.router_id, flow_id=flow.id)
-    sessions = [session for session in live_sessions(flow.router_id) if session.flow_id == flow.id]
     if hours:
         since = (timezone.now() - timedelta(hours=hours)).replace(minute=0, second=0, microsecond=0)
         tallies, errors = tallies.filter(hour__gte=since), errors.filter(occurred_at__gte=since)
-        sessions = [session for session in sessions if session.current_block_entered_at >= as_ms(since)]
     else:
         version = flow.published_id or UUID(int=0)
         tallies, errors = tallies.filter(version_id=version), errors.filter(flow_version_id=version)
-        sessions = [session for session in sessions if session.flow_version_id == str(version)]
+
+    def counted_block(session: Whereabouts) -> list[str]:
+        fits = session.current_block_entered_at >= as_ms(since) if hours else session.flow_version_id == str(version)
+        return [session.current_block_id or ""] if fits and session.flow_id == flow.id else []
 
     blocks: dict[str, BlockTraffic] = defaultdict(BlockTraffic)
     edges: Counter[tuple[str, str, str]] = Counter()
@@ -64,8 +66,9 @@ def traffic(flow: Flow, hours: int | None) -> Traffic:
             block.failed_actions += total
         elif (version_id, block_id) in questions:
             block.drop_offs += total
-    for session in sessions:
-        blocks[session.current_block_id or ""].live += 1
+    live = census(flow.router_id)
+    for block_id, total in live.count_by(counted_block).items():
+        blocks[block_id].live = total
     for block_id, total in errors.values_list("block_id").annotate(total=Count("*")):
         blocks[block_id].freezes = total
     for block in blocks.values():
@@ -73,6 +76,7 @@ def traffic(flow: Flow, hours: int | None) -> Traffic:
     return Traffic(
         blocks=blocks,
         edges=[EdgeTraffic(block_id=id, way=way, target=target, count=n) for (id, way, target), n in edges.items()],
+        is_estimate=live.is_estimate,
     )
 
 

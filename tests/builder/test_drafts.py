@@ -41,7 +41,7 @@ def test_a_draft_reaches_no_contact_until_it_is_published_and_live_sessions_stay
     early = site.person()
     draft(site, HELLO)
     assert early.say("hi") == ["ready"]
-    assert site.get("/api/routers/shop/live-sessions") == {"total": 1, "byFlow": {"main": 1}}
+    assert site.get("/api/routers/shop/live-sessions") == {"total": 1, "byFlow": {"main": 1}, "isEstimate": False}
     assert publish(site).body["results"][0]["number"] == 2
     assert (early.say("more"), site.person().say("hi")) == (["heard more"], ["Hello"])
     assert site.get("/api/flows/main")["hasDraft"] is False

@@ -6,7 +6,7 @@ from django.db.models import F
 
 from flowai.base import redis
 from sessions_app.models import Message, RunTrace
-from sessions_app.replay import tallying
+from sessions_app.replay import live, replaying, tallying
 from sessions_app.replay.models import Tally
 from tests.builder.conftest import AGENTS, NAMING, WITH_AGENT, calling, draft, publish, when
 from tests.support.bots import THROW, definition, question, step
@@ -52,6 +52,22 @@ def test_replay_says_which_conversations_part_and_where_and_has_no_effect(site):
     assert differences(site, edited(NAMING, "sure", outputActions=[THROW]), count=2) == [("freezes", "sure", None, 1)]
     site.settle()
     assert Message.objects.count() == messages
+
+
+def test_a_conversation_that_goes_as_it_did_is_played_once_and_no_change_hides_in_that(site, monkeypatch):
+    def flow(total="1", **desk):
+        adding = {"type": "executeScript", "source": f"ctx.variables.total = {total}"}
+        last = step("desk", "{{total}}", type="humanAttendance", inputActions=[adding]) | desk
+        return edited(definition(*NAMING["blocks"], last), "sure", defaultOutput="desk")
+
+    site.load(flow(), queues=[{"id": "sales", "default": True}, {"id": "billing"}])
+    talk(site, "hi Bia no")
+    played, rehearsal = [], replaying.Rehearsal
+    monkeypatch.setattr(replaying, "Rehearsal", lambda *given: played.append(given) or rehearsal(*given))
+    assert (differences(site, flow("2 - 1")), len(played)) == ([], 1)
+    assert differences(site, flow("2")) == [("wording", "desk", None, 1)]
+    assert differences(site, flow(queueId="billing")) == [("path", "desk", None, 1)]
+    assert differences(site, flow(type="endAttendance")) == [("path", "desk", None, 1)]
 
 
 def test_a_difference_that_is_published_already_is_told_apart(site):
@@ -157,8 +173,26 @@ def test_traffic_counts_entries_edges_drop_offs_and_errors_once_each(site, monke
         ("thanks", "default"): 1,
     }
     site.load(NAMING)
-    assert site.get("/api/flows/main/traffic") == {"blocks": {}, "edges": []}
+    assert site.get("/api/flows/main/traffic") == {"blocks": {}, "edges": [], "isEstimate": False}
     assert site.get("/api/flows/main/traffic?hours=24")["blocks"] == traffic["blocks"]
+
+
+def test_live_sessions_are_counted_once_wherever_they_are_and_many_are_sampled(site, monkeypatch):
+    site.load(
+        definition(
+            question("ask", "?", "broken", outputConditions=[when("person", "desk")]),
+            step("desk", type="humanAttendance"),
+            step("broken", inputActions=[THROW]),
+        )
+    )
+    talk(site, *["hi"] * 5, *["hi person"] * 3, "hi break")
+    site.settle()
+    for most_read, is_estimate in ((5, False), (4, True)):
+        monkeypatch.setattr(live, "MAX_SESSIONS_READ", most_read)
+        counts = site.get("/api/routers/shop/live-sessions")
+        assert counts == {"total": 9, "byFlow": {"main": 9}, "isEstimate": is_estimate}
+        blocks = site.get("/api/flows/main/traffic")["blocks"]
+        assert {id: block["live"] for id, block in blocks.items()} == {"ask": 5, "desk": 3, "broken": 1}
 
 
 def test_counts_and_replay_go_when_their_traces_do(site):

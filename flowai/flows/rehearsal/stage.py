@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import msgspec
+import uvloop
 from cachetools import LRUCache
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -59,7 +60,7 @@ def on_stage(play: Callable[[Stage], Awaitable[Result]]) -> Result:
 
     try:
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, perform()).result()
+            return thread.submit(uvloop.run, perform()).result()
     except TimeoutError:
         raise Refused("tooSlow", _("This took more than %(limit)s s to run.") % {"limit": MAX_SECONDS}) from None
 

@@ -11,6 +11,7 @@ export const soft = (text) => element("p", { class: "flowai-soft" }, text);
 export const badge = (text, tone = "") => span(`flowai-badge ${tone}`, text);
 export const notice = (tone, ...children) => div(`flowai-notice ${tone}`, ...children);
 export const number = (count) => count.toLocaleString(document.documentElement.lang);
+export const roughly = (count, isEstimate) => (isEstimate ? "≈" : "") + number(count);
 
 /** Replaces a node's children, by the same rules as `element`. */
 export function show(node, ...children) {

@@ -1,10 +1,10 @@
 /** All that is shown on top of the flow: the selection, the checks, the simulator's path and the traffic. */
 
-import { element, fill, icon, number, show } from "../kit.js";
+import { element, fill, icon, number, roughly, show } from "../kit.js";
 import { on, START, store } from "../state/store.js";
 
-const mark = (tone, symbol, count, title) =>
-  count > 0 && element("span", { class: `mark ${tone}`, title }, icon(symbol), number(count));
+const mark = (tone, symbol, count, title, isEstimate) =>
+  count > 0 && element("span", { class: `mark ${tone}`, title }, icon(symbol), roughly(count, isEstimate));
 
 function findingMarks(findings = []) {
   return [
@@ -16,14 +16,15 @@ function findingMarks(findings = []) {
   });
 }
 
-function trafficMarks(counts) {
+function trafficMarks(counts, isEstimate) {
   if (!counts) return [];
   const share = `${Math.round((100 * counts.dropOffs) / Math.max(counts.entered, counts.dropOffs))}%`;
+  const dropped = fill(gettext("Left without answering: %(share)s"), { share });
   const failures = gettext("Failed actions: %(failedActions)s. Frozen sessions: %(freezes)s.");
   return [
     mark("entered", "login", counts.entered, gettext("Times entered")),
-    mark("good", "person", counts.live, gettext("Here now")),
-    mark("dropped warning", "logout", counts.dropOffs, fill(gettext("Left without answering: %(share)s"), { share })),
+    mark("good", "person", counts.live, gettext("Here now"), isEstimate),
+    mark("dropped warning", "logout", counts.dropOffs, dropped, isEstimate),
     mark("failed danger", "bolt", Math.max(counts.failedActions, counts.freezes), fill(failures, counts)),
   ];
 }
@@ -57,7 +58,8 @@ export function showMarks(canvas) {
       card.node.classList.toggle("current", Boolean(run && isHere(run) && run.blockId === card.id));
       const shown = JSON.stringify([findings.get(card.id), traffic?.blocks[card.id]]);
       if (shown !== card.shownMarks) {
-        show(card.marks, trafficMarks(traffic?.blocks[card.id]), findingMarks(findings.get(card.id)));
+        const counts = trafficMarks(traffic?.blocks[card.id], traffic?.isEstimate);
+        show(card.marks, counts, findingMarks(findings.get(card.id)));
         card.shownMarks = shown;
       }
       // Options that share a branch share its count, which only the first of them shows.
