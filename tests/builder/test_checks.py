@@ -39,6 +39,11 @@ def warnings(main, **parts):
         ([step("a", type="humanAttendance", queueId="x")], "blocks[0].queueId", 'no queue "x"'),
         ([question("a", inputActions=[script("let a;\nlet b c")])], "blocks[0].inputActions[0].source", "line 2"),
         ([question("a", content=[choice(11)])], "blocks[0].content[0]", "numbered text"),
+        (
+            [question("a", then=None, content=[choice(2)], outputConditions=[when("0", "a")])],
+            "blocks[0]",
+            '"Option 1" leads to no block',
+        ),
         ([question("a", "word " * 1000)], "blocks[0].content[0]", "split this into 2"),
     ],
 )

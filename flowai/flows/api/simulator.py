@@ -44,6 +44,8 @@ class SimulatedStep(Shape):
     messages: list[ShownMessage]
     trace: list[dict[str, Any]]
     http: list[dict[str, Any]]
+    unanswered: list[int]
+    """The places in `http` of the requests that the script has no answer for."""
     error: str | None
 
 
@@ -77,6 +79,7 @@ def _step(outcome: Outcome, bot: Bot) -> SimulatedStep:
             for step in outcome.steps
         ],
         http=[call.answer.as_written() for call in outcome.calls],
+        unanswered=[index for index, call in enumerate(outcome.calls) if not call.was_mocked],
         error=outcome.error.message if outcome.error else None,
     )
 

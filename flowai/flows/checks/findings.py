@@ -64,6 +64,7 @@ class Inspector:
         if flow := self._cast.flows.get(flow_id):
             yield from checks.warnings(flow.definition, self._blocks, lambda key, id: id in self._ids.get(key, ()))
             yield from routes.doomed_redirects(flow, self._cast.flows)
+            yield from routes.options_to_nowhere(flow.definition)
             yield from degraded_content(flow.definition, self._cast.bot)
         yield from broken_scripts(written, self._cast.bot)
         yield from self._variables.never_set(written)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from flowai.engine.actions.redirects import RedirectToBot, ReturnToFlow
 from flowai.engine.checks import exits_of
-from flowai.engine.definition import Flow, StandardBlock
+from flowai.engine.conditions import Branch, Condition
+from flowai.engine.content import ChoiceContent
+from flowai.engine.definition import Flow, FlowDefinition, StandardBlock
 from flowai.engine.limits import MAX_REDIRECT_HOPS
 from flowai.engine.problems import Problem, objects_in
 from flowai.engine.wording import Phrase
@@ -47,6 +49,30 @@ def returns_to_nowhere(flow: Written) -> Iterator[Problem]:
     """For a flow that no redirect names."""
     for path, _ in actions_in(flow, "returnToFlow"):
         yield Problem(path, Phrase("Nothing redirects to this flow, so there is nowhere to return to."))
+
+
+def options_to_nowhere(definition: FlowDefinition) -> Iterator[Problem]:
+    """In a menu whose other options are connected, and which has no other way on."""
+    conditions = (condition for branch in definition.global_conditions for condition in branch.conditions)
+    global_words = {value for condition in conditions for value in condition.values}
+    for index, block in enumerate(definition.blocks):
+        if not (isinstance(block, StandardBlock) and block.input) or block.default_output or block.output_actions:
+            continue
+        options = {o.id: o for item in block.content if isinstance(item, ChoiceContent) for o in item.options}
+        tested = [_picks_tested(branch) for branch in block.output_conditions]
+        if tested and all(ids and ids <= options.keys() for ids in tested):
+            connected = set[str]().union(*tested)
+            for id, option in options.items():
+                if id not in connected and id not in global_words:
+                    cause = Phrase('The option "%(title)s" leads to no block.', title=option.title or id)
+                    yield Problem(("blocks", index), cause)
+
+
+def _picks_tested(branch: Branch) -> set[str]:
+    match branch.conditions:
+        case [Condition(source="{{input}}", comparison="equals", values=values)]:
+            return set(values)
+    return set()
 
 
 class _Point(NamedTuple):

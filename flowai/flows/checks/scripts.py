@@ -20,7 +20,7 @@ def broken_scripts(flow: Written, bot: Bot) -> Iterator[Problem]:
             yield Problem((*path, "toolId"), cause)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def _syntax_error(source: str) -> Phrase | None:
     """The script is compiled and never run, which is why this needs no sandbox."""
     context = quickjs.Context()

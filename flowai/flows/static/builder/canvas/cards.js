@@ -36,7 +36,7 @@ function stopRow(block) {
   const { queues, agents } = store.references;
   if (block.type === "agent") return line("neurology", nameIn(agents, block.agentId) ?? "…", "stop");
   if (block.type === "humanAttendance") {
-    return line("support_agent", nameIn(queues, block.queueId) ?? gettext("Chosen by the rules"), "stop");
+    return line("support_agent", nameIn(queues, block.queueId) ?? gettext("Queue chosen by the rules"), "stop");
   }
   if (!block.input) return null;
   const { validation, saveInputAs } = block.input;

@@ -91,7 +91,8 @@ export function mapField(field) {
     const control = controlFor(value);
     control.setAttribute("aria-label", gettext("Value"));
     const remove = iconButton("close", gettext("Remove"), () => set(entries().filter(([other]) => other !== key)));
-    return element("div", { class: "form-row", "data-path": JSON.stringify(value.path) }, name, control, remove);
+    const attributes = { class: "form-row is-pair", "data-path": JSON.stringify(value.path) };
+    return element("div", attributes, name, control, remove);
   }
   function add() {
     const key = freeId(gettext("name"), Object.keys(field.value ?? {}));

@@ -4,7 +4,7 @@ import { element, popUp, show } from "../kit.js";
 import { on, store } from "../state/store.js";
 
 const MOST_SHOWN = 50;
-const OPEN_TOKEN = /\{\{\s*([^{}\s]*)$/;
+const OPEN_TOKEN = /\{\{\s*([^{}\n]*)$/;
 
 let open = null;
 

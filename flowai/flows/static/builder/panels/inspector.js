@@ -15,6 +15,7 @@ import { bubbles } from "./whatsapp.js";
 
 const BEFORE_OWN_FIELDS = ["inputActions", "content"];
 const AFTER_OWN_FIELDS = ["outputActions", "outputConditions", "defaultOutput"];
+const CONTROLS = "textarea, input:not([type=checkbox]), select";
 const PREVIEW_PAUSE_MS = 250;
 
 const blockTypes = () => variantsOf(named("FlowDefinition").properties.blocks.items);
@@ -158,6 +159,6 @@ export function inspector() {
     timer = setTimeout(drawPreview, PREVIEW_PAUSE_MS);
   });
   on("findings", () => pinFindings(node, shownId()));
-  on("added", () => (body.querySelector("textarea, input:not([type=checkbox]), select") ?? node).focus());
+  on("added", () => (body.querySelector(".is-url input") ?? body.querySelector(CONTROLS) ?? node).focus());
   return node;
 }

@@ -42,7 +42,7 @@ export class Simulator {
       [gettext("Variables"), (node) => show(node, variablesView(this.#result))],
       [gettext("Trace"), (node) => (show(node, traceView(this.#result)).parentNode.scrollTop = node.scrollHeight)],
     ]);
-    this.details.firstChild.append(checkbox(gettext("Real HTTP"), false, (isOn) => (this.#usesRealHttp = isOn)));
+    this.details.firstChild.append(checkbox(gettext("Real HTTP"), false, (isOn) => this.#useRealHttp(isOn)));
     this.save = iconButton("science", gettext("Save as a test"), () => saveAsTest(this.#result.test));
     const header = element(
       "header",
@@ -98,6 +98,16 @@ export class Simulator {
     if (contact) await this.open(newScript(contact));
   }
 
+  /** The conversation is played again from its first request that was not sent. */
+  #useRealHttp(isOn) {
+    this.#usesRealHttp = isOn;
+    const first = this.#result?.steps.findIndex((step) => step.unanswered.length) ?? -1;
+    if (!isOn || first < 0) return;
+    const cues = this.#script.steps.slice(first);
+    this.#play((script) => ({ ...script, steps: script.steps.slice(0, first) }), { isQuiet: true });
+    cues.forEach((cue) => this.#add(cue));
+  }
+
   #add(cue) {
     return cue && this.#play((script) => ({ ...script, steps: [...script.steps, cue] }), { isNew: true });
   }
@@ -121,6 +131,7 @@ export class Simulator {
     // A real answer is kept, so that playing the script again sends nothing.
     const last = script.steps.length - 1;
     this.#script = realHttp ? setIn(script, ["steps", last, "http"], this.#result.steps[last].http) : script;
+    if (realHttp) this.#result.steps[last].unanswered = [];
     this.#draw();
     if (this.node.hidden) return;
     const run = pathOf(this.#result);
@@ -147,8 +158,12 @@ export class Simulator {
         const mock = await askForMock(answer);
         if (mock) await this.#play((script) => setIn(script, ["steps", index, "http"], step.http.with(position, mock)));
       };
-      const label = `${answer.method} ${answer.url} → ${answer.error ?? answer.status ?? 200}`;
-      return button(label, change, { kind: "wa-system", symbol: "edit", title: gettext("Change this answer") });
+      const isMadeUp = step.unanswered.includes(position);
+      const outcome = isMadeUp
+        ? gettext("Not sent. Click to write its answer, or turn on Real HTTP.")
+        : (answer.error ?? answer.status ?? 200);
+      const look = { kind: `wa-system ${isMadeUp ? "warning" : ""}`, title: gettext("Change this answer") };
+      return button(`${answer.method} ${answer.url} → ${outcome}`, change, { ...look, symbol: "edit" });
     };
     const hasMoved = step.state !== steps[index - 1]?.state || step.trace.length > 0;
     return [

@@ -40,7 +40,11 @@ const KINDS = {
   script: { label: gettext("Script"), symbol: "code", make: acting({ type: "executeScript", source: "" }) },
   redirect: { label: gettext("Go to a flow"), symbol: "subdirectory_arrow_right", make: redirect },
   back: { label: gettext("Return"), symbol: "keyboard_return", make: acting({ type: "returnToFlow" }) },
-  person: { label: gettext("Attendant"), symbol: "support_agent", make: () => ({ type: "humanAttendance" }) },
+  person: {
+    label: gettext("Attendant"),
+    symbol: "support_agent",
+    make: () => ({ type: "humanAttendance", content: text() }),
+  },
   agent: {
     label: gettext("AI agent"),
     symbol: "neurology",
