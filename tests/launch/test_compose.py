@@ -107,6 +107,11 @@ def test_backups_restore_and_composes_commands_take_over(meta, tmp_path_factory)
             assert ask(talking, "and now?") == ["Name?"]
             carry_on(restored, waiting)
 
+            [contact] = restored.rows(f"/api/contacts?q={waiting.phone}")
+            erasure = restored.post(f"/api/contacts/{contact['id']}/erase")
+            eventually(lambda: restored.get(f"/api/privacy-requests/{erasure['id']}")["finishedAt"])
+            assert waiting.tickets() == [] and not any((restored.folder / "files").glob("*/*/*"))
+
 
 @pytest.mark.parametrize("policy", ["allkeys-lru", "volatile-ttl"])
 def test_a_redis_that_evicts_is_refused_even_if_it_forbids_config(tmp_path, monkeypatch, policy):

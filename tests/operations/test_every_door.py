@@ -30,6 +30,8 @@ OPEN = {
     "api/docs": "documentation",
     "admin/login/": "the way in",
     "chat/<str:channel_id>": "for visitors",
+    "chat/<str:channel_id>/widget.js": "for visitors",
+    "chat/<str:channel_id>/files": "checks the visitor's signed id",
     "files/<str:token>": "the link is signed",
     "admin/reports/": "redirects to the first report",
     "ws/chat/<str:channel_id>": "for visitors, who each get a signed id",

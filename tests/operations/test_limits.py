@@ -82,10 +82,9 @@ def pour(site, opening, piece):
 
 def test_requests_are_bounded_on_every_route(capped):
     bearer = f"Authorization: Bearer {capped.token}\r\n"
-    guarded = [example(route) for route, _ in routes() if not route.startswith("chat/")]
-    paths = [*guarded, *map(example, OPEN), "/no/such/page", "/static/flowai/dom.js"]
-    assert {declare(capped, path, 102 * MIB, bearer) for path in [*paths, "/chat/site/files"]} == {413}
-    assert {declare(capped, path, MIB + 1) for path in paths} == {401}
+    paths = [*(example(route) for route, _ in routes()), *map(example, OPEN), "/no/such/page", "/static/flowai/dom.js"]
+    assert {declare(capped, path, 102 * MIB, bearer) for path in paths} == {413}
+    assert {declare(capped, path, MIB + 1) for path in paths if path != "/chat/1/files"} == {401}
     assert declare(capped, "/api/bots", 2 * MIB, "Authorization: Bearer made0up\r\nCookie: sessionid=x\r\n") == 401
     assert declare(capped, "/api/bots", 12 * MIB, bearer) == declare(capped, "/chat/site/files", 27 * MIB) == 413
 

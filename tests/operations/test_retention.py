@@ -15,6 +15,7 @@ from flowai.operations.privacy.erasing import request_erasure
 from helpdesk.models import Ticket
 from sessions_app.models import Contact, Message, RunTrace, SessionRuntimeError
 from sessions_app.replay.models import Tally
+from tests.console.support import member
 from tests.operations.support import contact_id, places_holding
 from tests.support.bots import PARROT, THROW, bot_file, definition, question, step
 
@@ -129,3 +130,9 @@ def test_the_rule_is_in_the_bot_file_and_in_the_admin(idle_site, client, boss):
     assert client.post("/admin/operations/retention/add/", {"router": "shop", "files_days": 9}).status_code == 302
     idle_site.load(PARROT)
     assert export(Router.objects.get())["retention"] == {"filesDays": 9}
+
+    token = member("builder")[1]
+    for days, status in ((9, 200), (1, 400)):
+        assert (
+            idle_site.api("POST", "/api/bots", bot_file(PARROT, retention={"filesDays": days}), token).status == status
+        )

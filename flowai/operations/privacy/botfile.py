@@ -5,6 +5,7 @@ from pydantic import Field
 
 from flowai.engine.problems import Problem
 from flowai.engine.spec import Spec
+from flowai.engine.wording import Phrase
 from flowai.flows.botfile.section import Load, Section
 from flowai.flows.models import Router
 from flowai.operations.models import MAX_RETENTION_DAYS, Retention
@@ -26,9 +27,13 @@ class RetentionSection(Section):
     key, shape = "retention", RetentionSpec
 
     def save(self, load: Load, value: Any) -> Iterator[Problem]:
-        if value is not None:
+        if value is None or value.model_dump(by_alias=True, exclude_none=True) == self.export(load.router):
+            return
+        # Whoever may load a bot file must not thereby be able to delete its history.
+        if load.user and not load.user.has_perm("operations.change_retention"):
+            yield Problem((), Phrase("Only an administrator can change how long things are kept."))
+        else:
             Retention.objects.update_or_create(router=load.router, defaults=value.model_dump())
-        yield from ()
 
     def export(self, router: Router) -> Any:
         stored = Retention.objects.filter(router=router).first() or Retention()
