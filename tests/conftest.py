@@ -1,10 +1,15 @@
+from unittest.mock import patch
+
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
-from django.db import connection
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 from hypothesis import settings as hypothesis_settings
 from knox.models import AuthToken
 
 from flowai.base import redis
+from flowai.base.roles import create_roles
 from tests.support import inprocess
 from tests.support.browser import Pages, chromium
 from tests.support.meta import FakeMeta
@@ -13,12 +18,21 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def empty_tables(test_case):
+    """Django's own way, TRUNCATE and then making every permission again, costs more than most tests do."""
+    tables = set(connection.introspection.django_table_names()) - {"django_content_type", "auth_permission"}
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(";".join(f'DELETE FROM "{table}"' for table in tables))
+        create_roles(apps.get_app_config("auth"))
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
-    # Emptying the tables after each test is most of a test's time if every file is synced.
     with django_db_blocker.unblock(), connection.cursor() as cursor:
         cursor.execute("ALTER SYSTEM SET fsync = off")
         cursor.execute("SELECT pg_reload_conf()")
+    with patch.object(TransactionTestCase, "_fixture_teardown", empty_tables):
+        yield
 
 
 @pytest.fixture
