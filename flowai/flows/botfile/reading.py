@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import yaml
@@ -68,36 +69,34 @@ def is_json_name(filename: str) -> bool:
 def _load_yaml(data: bytes) -> Any:
     # libyaml builds nested values by recursion in C, where running out of stack kills the process, and merging
     # aliases takes as long as they expand. So both are measured before anything is built.
-    opened: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
-    values = 0
+    opened: list[tuple[yaml.CollectionStartEvent, float]] = []
+    sizes: dict[str | None, float] = {}
+    values = 0.0
     for event in yaml.parse(data, _Loader):
+        if opened and isinstance(event, yaml.NodeEvent):
+            values += 0.5 if isinstance(opened[-1][0], yaml.MappingStartEvent) else 1  # a key and its value make one
         if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, values))
+            opened.append((event, values))
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = opened.pop()
-            sizes[anchor] = values - before
-        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+            start, before = opened.pop()
+            sizes[start.anchor] = values - before
+        elif isinstance(event, yaml.AliasEvent):
+            values += sizes.get(event.anchor, 0)
         if len(opened) > MAX_DEPTH:
             _refuse(_too_deep())
-        if values > 3 * MAX_VALUES:  # a value's key, and a collection's end, are events too
+        if values > MAX_VALUES:
             _refuse(_too_large())
     return yaml.load(data, _Loader)
 
 
 def check_plain(document: Any) -> None:
     """Refuses what PostgreSQL could not store, and YAML aliases that expand without end."""
-    pending: list[tuple[Path, Any]] = [((), document)]
     values = chars = 0
-    while pending:
-        path, value = pending.pop()
+    for path, value in _walk((), document):
         if len(path) > MAX_DEPTH:
             _refuse(_too_deep())
         if isinstance(value, dict | list):
             values += len(value)
-            children = value.items() if isinstance(value, dict) else enumerate(value)
-            pending += (((*path, key), child) for key, child in children)
-            pending += ((path, key) for key in value if isinstance(value, dict))
         elif isinstance(value, str):
             chars += len(value)
             if storable(value) != value:
@@ -106,6 +105,16 @@ def check_plain(document: Any) -> None:
             _refuse(Phrase("This is not a JSON value."), path)
         if values > MAX_VALUES or chars > MAX_BYTES:
             _refuse(_too_large())
+
+
+def _walk(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
+    """Every value and key, one at a time, so that a huge list is refused before anything is spent on its items."""
+    yield path, value
+    if isinstance(value, dict):
+        yield from ((path, key) for key in value)
+    if isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _walk((*path, key), child)
 
 
 def _printable(part: str | int) -> str | int:
