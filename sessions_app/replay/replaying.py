@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from flowai.engine.definition import Flow, FlowDefinition
+from flowai.engine.definition import Flow, FlowDefinition, HumanAttendanceBlock
 from flowai.flows.models import FlowVersion
 from flowai.flows.rehearsal.cast import Cast, role
 from flowai.flows.rehearsal.playing import Outcome, Rehearsal
@@ -90,10 +90,10 @@ def replay(recordings: Sequence[Recording], published: Cast, drafts: Cast) -> li
     return on_stage(replay_all)
 
 
-def _stops(cast: Cast, path: list[Place]) -> list[tuple[str, str | None] | None]:
+def _stops(cast: Cast, path: list[Place]) -> list[tuple[type, str | None]]:
     """Who takes the conversation at each block, which a trace does not tell."""
     blocks = (flow.blocks.get(block_id) for id, block_id in path if (flow := cast.flows.get(id)))
-    return [(block.type, getattr(block, "queue_id", None)) if block else None for block in blocks]
+    return [(type(block), block.queue_id if type(block) is HumanAttendanceBlock else None) for block in blocks]
 
 
 def _with_urls(script: Script, outcomes: Sequence[Outcome]) -> Script:

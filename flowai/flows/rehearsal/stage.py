@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import msgspec
-import uvloop
 from cachetools import LRUCache
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -60,7 +59,7 @@ def on_stage(play: Callable[[Stage], Awaitable[Result]]) -> Result:
 
     try:
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(uvloop.run, perform()).result()
+            return thread.submit(asyncio.run, perform()).result()
     except TimeoutError:
         raise Refused("tooSlow", _("This took more than %(limit)s s to run.") % {"limit": MAX_SECONDS}) from None
 
@@ -94,8 +93,9 @@ class Props:
         return self._cast.flows.get(version_id)
 
     async def script(self, source: str, ctx: dict[str, Any], router_id: str) -> ScriptResult:
-        source, results = _REPEATABLE % {"now": self.clock, "source": source}, self._stage.script_results
-        key = hash((source, msgspec.json.encode(ctx)))
+        if "Date" in source or "random" in source:
+            source = _REPEATABLE % {"now": self.clock, "source": source}
+        key, results = hash((source, msgspec.json.encode(ctx))), self._stage.script_results
         result = results[key] = results.get(key) or await self._stage.sandbox.run(source, ctx, router_id)
         return ScriptResult(dict(result.variables), result.returned)
 
