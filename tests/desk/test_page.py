@@ -201,3 +201,16 @@ def test_an_attendant_gets_from_the_home_page_to_a_ticket(office, pages):
     desk.get_by_role("button", name="Go online").click()
 
     expect(desk.get_by_role("region", name="My tickets")).to_contain_text("Bia")
+
+
+def test_an_open_ticket_leaves_the_screen_of_someone_who_is_taken_off_its_queue(office, pages):
+    office.open()
+    ana, (_, ticket) = office.hire("Ana").go("online"), office.caller("segredo")
+    desk = pages.open(f"/admin/desk/?ticket={ticket['id']}", ana.user)
+    expect(desk.get_by_role("log")).to_contain_text("segredo")
+
+    ana.attendant.queues.clear()
+
+    expect(desk.get_by_text("That ticket is not in your queues.")).to_be_visible()
+    expect(desk.get_by_text("segredo")).to_have_count(0)
+    pages.faults[:] = [fault for fault in pages.faults if "404" not in fault]
