@@ -14,7 +14,8 @@ from flowai.engine.problems import Problem, objects_in
 from flowai.engine.wording import Phrase
 from flowai.flows.checks.written import Written, actions_in
 
-_MAX_POINTS_FOLLOWED = 1_000
+# Each redirect is followed by itself, so this is what keeps the whole check linear.
+_MAX_POINTS_FOLLOWED = 300
 
 
 def redirect_targets(flows: Iterable[Written]) -> dict[str, set[str]]:
