@@ -1,9 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builder.conftest import NAMING
+from tests.builder.conftest import NAMING, calling
 from tests.builder.editor import Editor
 from tests.support.bots import definition, question, step
+from tests.support.servers import FakeServer
 
 WINDOW = {"viewport": {"width": 1440, "height": 860}}
 
@@ -202,6 +203,23 @@ def test_every_action_and_message_of_the_schema_has_a_form(site, edit):
         editor.saved()
         assert len({item["type"] for item in blocks(site)["only"][field]}) == count >= len(types)
     expect(editor.panel.locator(".is-url", has_text="This field is required.")).to_have_count(1)
+
+
+def test_a_request_is_shown_as_not_sent_until_real_http_sends_it_once(site, edit):
+    with FakeServer(lambda request: (200, {"state": "late"})) as erp:
+        site.load(calling(erp.url))
+        editor = edit()
+        log = editor.simulator.get_by_role("log")
+        editor.click("Simulate")
+        for text in ("hi", "7", "and now?"):
+            editor.say(text)
+        expect(log).to_contain_text("and now?")
+        expect(log).to_contain_text("Not sent")
+        assert erp.requests == []
+        editor.simulator.get_by_label("Real HTTP").check()
+        expect(log.get_by_text("It is late")).to_have_count(2)
+        expect(log).not_to_contain_text("Not sent")
+        assert [request.path for request in erp.requests] == ["/orders/7"]
 
 
 def test_an_endpoint_is_made_picked_and_mocked_and_a_ticket_and_a_timer_are_played(site, edit):

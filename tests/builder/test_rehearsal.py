@@ -28,7 +28,8 @@ def simulate(site, *steps, **options):
     ("second", "message"),
     [
         ({"say": "Bia", "expect": {"contains": ["Sure, Bia"], "blockId": "sure", "variables": {"name": "Bia"}}}, None),
-        ({"say": "Bia", "expect": {"replies": []}}, "replies: expected [], got"),
+        ({"say": "Bia", "expect": {"replies": []}}, "This reply was not expected: “Sure, Bia?"),
+        ({"say": "Bia", "expect": {"replies": ["Hi"]}}, "should be “Hi”, but is “Sure, Bia?"),
         ({"say": "Bia", "expect": {"contains": ["Rui"]}}, 'No reply contains "Rui"'),
         ({"say": "Bia", "expect": {"state": "ended"}}, 'state: expected "ended", got "waiting".'),
         ({"say": "Bia", "expect": {"variables": {"name": "Rui"}}}, '{{name}}: expected "Rui", got "Bia".'),

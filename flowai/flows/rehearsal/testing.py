@@ -1,6 +1,7 @@
 """Flow tests: scripts with expectations."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from flowai.base.language import localized
@@ -70,11 +71,23 @@ def _surprises(cue: Cue, expected: Expectation, outcome: Outcome) -> Iterator[Ph
     for text in expected.contains:
         if not any(text in reply for reply in outcome.replies):
             yield Phrase("No reply contains %(text)s: %(got)s", text=as_json(text), got=as_json(outcome.replies))
-    for name in ("flow_id", "block_id", "state", "replies"):
+    for name in ("flow_id", "block_id", "state"):
         if (value := getattr(expected, name)) is not None:
             yield from _compare(str(Expectation.model_fields[name].alias), value, getattr(outcome, name))
+    if expected.replies is not None:
+        yield from _compare_replies(expected.replies, outcome.replies)
     for name, value in expected.variables.items():
         yield from _compare(f"{{{{{name}}}}}", value, outcome.variables.get(name))
+
+
+def _compare_replies(expected: list[str], replies: list[str]) -> Iterator[Phrase]:
+    for wanted, got in zip_longest(expected, replies):
+        if got is None:
+            yield Phrase("This reply is missing: “%(expected)s”", expected=wanted)
+        elif wanted is None:
+            yield Phrase("This reply was not expected: “%(got)s”", got=got)
+        elif wanted != got:
+            yield Phrase("The reply should be “%(expected)s”, but is “%(got)s”", expected=wanted, got=got)
 
 
 def _compare(what: str, expected: Any, got: Any) -> Iterator[Phrase]:

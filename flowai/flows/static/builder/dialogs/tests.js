@@ -50,7 +50,7 @@ export function verdictRow({ id, name, failure }, onChange) {
     div(
       "grow",
       element("strong", {}, name),
-      failure && [soft(where.filter(Boolean).join(" · ")), element("p", {}, failure.message)],
+      failure && [soft(where.filter(Boolean).join(" · ")), element("p", { class: "failure" }, failure.message)],
     ),
     failure &&
       button(
