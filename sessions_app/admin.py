@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 import sessions_app.channels.admin  # noqa: F401
@@ -11,7 +12,8 @@ from flowai.base import navigation, redis
 from flowai.base.admin import ReadOnlyAdmin, as_code
 from flowai.flows.models import Router
 from sessions_app import access
-from sessions_app.console.redaction import shown_session
+from sessions_app.console.bots import current_bot
+from sessions_app.console.redaction import redacted, shown_session
 from sessions_app.descriptions import failure_of, label_of
 from sessions_app.models import Chat, Contact, Message, SessionRuntimeError, TrackedEvent, UnwrittenEntry
 from sessions_app.store import sessions
@@ -20,8 +22,11 @@ _TRANSCRIPT_MESSAGES = 100
 _ROUTERS_ON_HOME = 24
 
 
-def transcript(chat_id: Any) -> str:
-    latest = Message.objects.filter(chat_id=chat_id).order_by("-position")[:_TRANSCRIPT_MESSAGES]
+def transcript(chat: Chat) -> str:
+    latest = Message.objects.filter(chat=chat).order_by("-position")[:_TRANSCRIPT_MESSAGES]
+    bot = current_bot(chat.channel.router_id)
+    for message in latest:
+        message.text = bot.redact(message.text)
     described = [(message, label_of(message), failure_of(message)) for message in list(latest)[::-1]]
     return render_to_string("sessions_app/transcript.html", {"messages": described})
 
@@ -48,7 +53,7 @@ class ContactAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("context"))
     def remembered(self, contact: Contact) -> str:
-        return as_code(contact.context)
+        return as_code(redacted(current_bot(contact.router_id), contact.context))
 
 
 @admin.register(Chat)
@@ -64,7 +69,7 @@ class ChatAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("latest messages"))
     def conversation(self, chat: Chat) -> str:
-        return transcript(chat.id)
+        return transcript(chat)
 
     @admin.display(description=_("live session"))
     def live_session(self, chat: Chat) -> Any:
@@ -77,13 +82,17 @@ class MessageAdmin(ChatRowsAdmin):
     list_display = ["summary", "chat", "direction", "status", "created_at"]
     list_select_related = ["chat__contact", "chat__channel"]
     list_filter = ["direction", "status"]
-    exclude = ["position"]
+    fields = ["chat", "direction", "type", "said", "status", "error", "external_id", "author", "created_at"]
     search_fields = ["text"]
     ordering = ["-id"]
 
     @admin.display(description=_("message"))
     def summary(self, message: Message) -> str:
-        return str(message)
+        return Truncator(self.said(message)).chars(60) or message.type
+
+    @admin.display(description=_("text"))
+    def said(self, message: Message) -> str:
+        return current_bot(message.chat.channel.router_id).redact(message.text)
 
 
 @admin.register(SessionRuntimeError)

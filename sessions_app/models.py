@@ -123,7 +123,7 @@ class Message(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.text[:60] or self.type
+        return f"{self.get_direction_display()} {self.created_at:%Y-%m-%d %H:%M}"
 
 
 class StoredFile(models.Model):

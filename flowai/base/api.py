@@ -64,6 +64,12 @@ def validated(serializer: type[serializers.Serializer[Any]], request: Request) -
     return body.validated_data
 
 
+def validated_query(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+    query = serializer(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return query.validated_data
+
+
 def filtered(rows: QuerySet[Any], request: Request, **fields: str) -> QuerySet[Any]:
     """`fields` names the model's field behind each query parameter."""
     given = request.query_params

@@ -10,10 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowai.base.api import CamelCaseModelSerializer, validated
+from flowai.base.api import CamelCaseModelSerializer, validated, validated_query
 from helpdesk import search, tickets
 from helpdesk.access import VIEW
-from helpdesk.api.serializers import validated_query
 from sessions_app.access import visible_contacts
 from sessions_app.api.sessions import VariablesField
 from sessions_app.console.audit import storable_json

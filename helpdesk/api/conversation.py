@@ -13,11 +13,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowai.base.api import validated
+from flowai.base.api import validated, validated_query
 from flowai.base.ids import new_id
 from helpdesk import conversation, replies, suggestions, tickets
 from helpdesk.access import ATTEND, VIEW
-from helpdesk.api.serializers import EventSerializer, UserNameField, find_ticket, validated_query
+from helpdesk.api.serializers import EventSerializer, UserNameField, find_ticket
 from sessions_app.api.messages import MessageSerializer
 from sessions_app.console.bots import current_bot
 from sessions_app.console.redaction import redacted

@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from flowai.base.api import validated_query
 from helpdesk import late
 from helpdesk.access import VIEW, visible_tickets
-from helpdesk.api.serializers import AttendantSerializer, TicketSerializer, readable, validated_query
+from helpdesk.api.serializers import AttendantSerializer, TicketSerializer, readable
 from helpdesk.assignment import LINE_ORDER
 from helpdesk.models import OPEN, Attendant, Ticket
 

@@ -76,9 +76,3 @@ class AttendantSerializer(CamelCaseModelSerializer):
 class TagsField(serializers.ListField):
     def __init__(self, **options: Any) -> None:
         super().__init__(child=serializers.CharField(max_length=200), max_length=50, **options)
-
-
-def validated_query(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    query = serializer(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return query.validated_data

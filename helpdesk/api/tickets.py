@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowai.base.api import validated
+from flowai.base.api import validated, validated_query
 from flowai.engine.session import Session
 from helpdesk import replies, suggestions, tickets
 from helpdesk.access import ATTEND, VIEW, visible_tickets
@@ -20,7 +20,6 @@ from helpdesk.api.serializers import (
     TicketSerializer,
     find_ticket,
     readable,
-    validated_query,
 )
 from helpdesk.models import Ticket, TicketEvent
 from helpdesk.specs import MAX_PRIORITY

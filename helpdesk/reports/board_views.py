@@ -10,9 +10,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from flowai.base.admin import AdminPage
+from flowai.base.api import validated_query
 from helpdesk.access import SUPERVISE, visible_tickets
 from helpdesk.api.actions import MAX_BULK_TICKETS
-from helpdesk.api.serializers import AttendantSerializer, TicketSerializer, readable, validated_query
+from helpdesk.api.serializers import AttendantSerializer, TicketSerializer, readable
 from helpdesk.reports import board
 from helpdesk.reports.choices import filter_choices
 

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from flowai.base.api import validated_query
 from flowai.flows.models import Router
-from helpdesk.api.serializers import validated_query
 from helpdesk.reports.periods import Period
 from helpdesk.reports.report import Query, Report
 from helpdesk.reports.spreadsheets import SEPARATORS

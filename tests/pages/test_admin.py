@@ -12,8 +12,10 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 def test_every_list_and_row_opens_with_markup_as_text_and_no_secret(site, boss, client):
     track = {"type": "trackEvent", "category": MARKUP}
+    echo = {"type": "executeScript", "source": "ctx.variables.echo = 'a-stored-' + 'secret'"}
+    keep = {"type": "setContactContext", "key": "echoed", "value": "{{echo}}"}
     site.load(
-        definition(question("ask", MARKUP, inputActions=[track], outputActions=[THROW])),
+        definition(question("ask", MARKUP + "{{echo}}", inputActions=[track, echo, keep], outputActions=[THROW])),
         router={"name": MARKUP},
         secrets={"key": "a-stored-secret"},
         endpoints=[{"id": "order", "url": "https://shop.example/" + MARKUP}],
@@ -28,7 +30,7 @@ def test_every_list_and_row_opens_with_markup_as_text_and_no_secret(site, boss, 
     for model in admin.site._registry:
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         urls += [reverse(f"{name}_changelist"), reverse(f"{name}_changelist") + "?q=a"]
-        urls += [reverse(f"{name}_change", args=[row.pk]) for row in model.objects.all()[:1]]
+        urls += [reverse(f"{name}_change", args=[row.pk]) for row in model.objects.all()[:4]]
     for url in urls:
         response = client.get(url, follow=True)
         assert response.status_code == 200, url

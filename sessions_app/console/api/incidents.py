@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowai.base.api import CamelCaseModelSerializer
+from flowai.base.api import CamelCaseModelSerializer, validated_query
 from sessions_app.api.sessions import SessionPageSerializer
 from sessions_app.console import freezes
 from sessions_app.console.bots import current_bot, place_names
@@ -37,12 +37,6 @@ class IncidentFilterSerializer(FilterSerializer):
 class FreezeFilterSerializer(FilterSerializer):
     incidentId = serializers.IntegerField(required=False)
     status = serializers.ChoiceField(["frozen", "all"], default="frozen")
-
-
-def query(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.query_params)
-    given.is_valid(raise_exception=True)
-    return given.validated_data
 
 
 def narrowed(rows: QuerySet[Freeze], given: dict[str, Any]) -> QuerySet[Freeze]:
@@ -79,7 +73,7 @@ class IncidentsView(generics.GenericAPIView[Incident]):
     )
     def get(self, request: Request) -> Response:
         """Incidents, newest first, with the counts and the trend of the sessions that the filters leave."""
-        given = query(IncidentFilterSerializer, request)
+        given = validated_query(IncidentFilterSerializer, request)
         rows = narrowed(Freeze.objects.all(), given)
         if given["status"] == "open":
             incidents = Incident.objects.filter(id__in=rows.filter(ended_at=None).values("incident"))
@@ -97,7 +91,7 @@ class IncidentView(APIView):
     def get(self, request: Request, incident_id: int) -> Response:
         """An incident, with its latest `error` in full and how many sessions a bulk repair would leave out."""
         incident = get_object_or_404(Incident.objects.select_related("router"), id=incident_id)
-        rows = narrowed(Freeze.objects.filter(incident=incident), query(NarrowingSerializer, request))
+        rows = narrowed(Freeze.objects.filter(incident=incident), validated_query(NarrowingSerializer, request))
         frozen, newest = rows.filter(ended_at=None), incident.freezes.select_related("error").order_by("-error_id")
         sample = newest.filter(ended_at=None).first() or newest.first()
         error = sample and describe_error(current_bot(incident.router_id), sample.error)
@@ -127,7 +121,7 @@ class FreezesView(generics.ListAPIView[Freeze]):
     queryset = Freeze.objects.none()
 
     def get_queryset(self) -> QuerySet[Freeze]:
-        given = query(FreezeFilterSerializer, self.request)
+        given = validated_query(FreezeFilterSerializer, self.request)
         rows = narrowed(freezes.ongoing() if given["status"] == "frozen" else Freeze.objects.all(), given)
         rows = rows.select_related("chat__contact", "chat__channel").defer("chat__channel__credentials")
         return freezes.with_obstacle(rows).annotate(message=F("error__message"))

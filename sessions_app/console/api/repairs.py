@@ -9,10 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowai.base.api import CamelCaseModelSerializer, filtered, validated
+from flowai.base.api import CamelCaseModelSerializer, filtered, validated, validated_query
 from sessions_app.api.sessions import UnfreezeSerializer
 from sessions_app.console import freezes, repairs
-from sessions_app.console.api.incidents import CHANGE, VIEW, NarrowingSerializer, narrowed, query
+from sessions_app.console.api.incidents import CHANGE, VIEW, NarrowingSerializer, narrowed
 from sessions_app.console.audit import storable_json
 from sessions_app.console.models import Incident, Repair, RepairItem
 
@@ -65,7 +65,7 @@ class RepairsView(generics.GenericAPIView[Repair]):
     @extend_schema(parameters=[RepairFilterSerializer], responses=RepairSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Bulk repairs, newest first."""
-        given, rows = query(RepairFilterSerializer, request), Repair.objects.select_related("user")
+        given, rows = validated_query(RepairFilterSerializer, request), Repair.objects.select_related("user")
         page = self.paginate_queryset(rows.filter(incident=given["incidentId"]) if given else rows)
         return self.get_paginated_response(_described(list(page or ())))
 
