@@ -128,7 +128,7 @@ a handoff gives the attendant a summary, and its close leaves the agent's block:
       effects:
         - {endReason: handoff}
         - {effect: CloseTicket, reason: handoff}
-        - {kind: human, queueId: sales, assigneeId: 7, summary: "The contact wrote: hi · hi\nThe agent last answered: Hello"}
+        - {kind: human, queueId: sales, assigneeId: 7, summary: "The contact wrote: hi · hi"}
       session: {mode: human, agentState: null}
     - {event: {kind: agentReplied, ticketId: id-1, step: 3, answer: Too late}, effects: []}
     - {event: humanSessionEnded, hear: ["::"]}
