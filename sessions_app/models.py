@@ -34,7 +34,7 @@ class ContactAlias(models.Model):
     value = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["router", "value"], name="one_contact_per_alias")]
+        constraints = [models.UniqueConstraint(fields=["value", "router"], name="one_contact_per_alias")]
 
     def __str__(self) -> str:
         return self.value

@@ -9,6 +9,7 @@ import psycopg
 from django.db import IntegrityError, connection, transaction
 
 from flowai.base.batching import Batcher
+from flowai.base.database import by_key_only
 from flowai.base.ids import new_id
 from flowai.base.text import storable
 from flowai.engine.messages import Sender
@@ -21,6 +22,7 @@ _TIMEOUT_SECONDS = 10
 
 # A contact who is known and unchanged is only read, which spares the statement a wait for the disk.
 # A phone that comes with another user id than its last owner had has been recycled: it moves, and nothing else does.
+# Each LIMIT keeps its lookup out of a join, where the planner would match the router alone and filter the rest.
 _MEET = """
 WITH sender AS (
     SELECT given.*, known.id IS NOT NULL AS is_known,
@@ -36,12 +38,12 @@ WITH sender AS (
             "contactId" uuid, "chatId" uuid)
     ) WITH ORDINALITY AS given
     LEFT JOIN sessions_app_contact known ON known.id = (
-        SELECT contact_id FROM sessions_app_contactalias alias
-        WHERE router_id = given."routerId" AND value = ANY(given.aliases)
-          AND (value = given.aliases[1] OR NOT EXISTS (
-              SELECT FROM sessions_app_contactalias
-              WHERE contact_id = alias.contact_id AND starts_with(value, 'whatsapp:')))
-        ORDER BY array_position(given.aliases, value) LIMIT 1)
+        SELECT alias.contact_id FROM unnest(given.aliases) WITH ORDINALITY AS name(value, rank), LATERAL (
+            SELECT contact_id FROM sessions_app_contactalias
+            WHERE value = name.value AND router_id = given."routerId" LIMIT 1) alias
+        WHERE rank = 1 OR NOT EXISTS (
+            SELECT FROM sessions_app_contactalias WHERE contact_id = alias.contact_id AND left(value, 9) = 'whatsapp:')
+        ORDER BY rank LIMIT 1)
     LEFT JOIN sessions_app_chat chat ON chat.contact_id = known.id AND chat.channel_id = given."channelId"
 ), new_contacts AS (
     INSERT INTO sessions_app_contact (id, router_id, name, name_is_set, phone, email, context, created_at)
@@ -54,10 +56,12 @@ WITH sender AS (
 ), new_aliases AS (
     INSERT INTO sessions_app_contactalias (router_id, contact_id, value)
     SELECT "routerId", contact_id, alias FROM sender, unnest(aliases) alias
-    WHERE NOT EXISTS (SELECT FROM sessions_app_contactalias WHERE router_id = "routerId" AND value = alias)
+    WHERE (SELECT id FROM sessions_app_contactalias WHERE value = alias AND router_id = "routerId" LIMIT 1) IS NULL
 ), recycled AS (
     SELECT alias.id, alias.contact_id AS last_owner_id, sender.contact_id
-    FROM sender JOIN sessions_app_contactalias alias ON alias.router_id = "routerId" AND alias.value = aliases[2]
+    FROM sender, LATERAL (
+        SELECT id, contact_id FROM sessions_app_contactalias
+        WHERE value = aliases[2] AND router_id = "routerId" LIMIT 1) alias
     WHERE alias.contact_id <> sender.contact_id
 ), moved_aliases AS (
     UPDATE sessions_app_contactalias alias SET contact_id = recycled.contact_id
@@ -174,9 +178,5 @@ async def _connect() -> psycopg.AsyncConnection:
     for django_only in ("cursor_factory", "context", "prepare_threshold"):
         parameters.pop(django_only, None)
     opened = await psycopg.AsyncConnection.connect(**parameters, autocommit=True)
-    # The plan is made once, perhaps while the tables are tiny, and must still be right when they are not.
-    await opened.execute(
-        "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_hashjoin = off;"
-        " SET enable_mergejoin = off; SET jit = off"
-    )
+    await opened.execute(f"SET plan_cache_mode = force_generic_plan; {by_key_only('SESSION')}")
     return opened

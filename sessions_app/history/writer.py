@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from flowai.base import redis
+from flowai.base.database import by_key_only
 from flowai.base.outages import OUTAGES
 from flowai.base.text import storable, without_nul
 from sessions_app.channels.alerts import alert
@@ -54,6 +55,7 @@ def write_batch() -> int:
         with connection.cursor() as sql:
             # A writer that is paused must not keep the lock, and a broken reference must fail its own entry.
             sql.execute("SET LOCAL idle_in_transaction_session_timeout = '10s'; SET CONSTRAINTS ALL IMMEDIATE")
+            sql.execute(by_key_only("LOCAL"))
         cursor = JournalCursor.objects.select_for_update().get_or_create(id=1)[0]
         epoch = _epoch()
         if cursor.epoch != epoch:

@@ -335,7 +335,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="contactalias",
-            constraint=models.UniqueConstraint(fields=("router", "value"), name="one_contact_per_alias"),
+            constraint=models.UniqueConstraint(fields=("value", "router"), name="one_contact_per_alias"),
         ),
         migrations.AddIndex(
             model_name="message",

@@ -1,11 +1,18 @@
 """History reaches PostgreSQL exactly once and in order, and one bad row never blocks the others."""
 
+import asyncio
+
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from flowai.base import redis
 from flowai.engine.effects import TrackEvent
+from flowai.engine.messages import Sender
+from flowai.gateways.botfile import snapshot_of
+from flowai.gateways.models import Channel
+from flowai.gateways.registry import line_from
 from sessions_app.history import hooks, writer
+from sessions_app.history.contacts import Reception, introduce
 from sessions_app.models import Contact, Message, RunTrace, TrackedEvent, UnwrittenEntry
 from sessions_app.pipeline import delivery
 from tests.support.bots import DESK, NUMBER, PARROT, definition, question, step
@@ -151,3 +158,27 @@ def test_a_send_that_got_no_answer_is_not_repeated_once_its_status_has_come_thou
         bia.send("hi")
         bia.send("next")
         assert eventually(lambda: bia.received)[0].text == "heard next"
+
+
+def test_meeting_a_contact_reads_no_other_contacts_rows(idle_site):
+    async def meet_strangers():
+        reception, line = Reception(), line_from("shop", snapshot)
+        for number in range(200):
+            sender = Sender(phone=f"5511{number}", user_id=f"BR.{number}")
+            await reception.meet(introduce(line, f"wa-{number}", sender))
+        await reception.aclose()
+
+    def rows_read():
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT sum(n_tup_ins) FILTER (WHERE relname = 'sessions_app_chat'),"
+                " sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables WHERE relname LIKE 'sessions_app_c%'"
+            )
+            return cursor.fetchone()
+
+    idle_site.load(PARROT)
+    snapshot = snapshot_of(Channel.objects.get(type="whatsapp"))
+    inserted, read = rows_read()
+    asyncio.run(meet_strangers())
+    eventually(lambda: rows_read()[0] >= inserted + 200)
+    assert rows_read()[1] - read < 200 * 25
