@@ -28,8 +28,17 @@ FLOW = definition(
 )
 
 
+def server_url(database):
+    """For libpq, on the test run's own PostgreSQL."""
+    return f"postgres://flowai@/{database}?host={os.environ['DATABASE_URL'].rpartition('/')[0].partition(':5432/')[2]}"
+
+
 def follow_manual(beginning, folder, **variables):
     [commands] = re.findall(rf"```sh\n *({beginning}.*?)```", MANUAL, re.DOTALL)
+    # A PostgreSQL that FlowAI has downloaded is not on the PATH.
+    with psycopg.connect(server_url("postgres")) as connection:
+        [tools] = connection.execute("SELECT setting FROM pg_config WHERE name = 'BINDIR'").fetchone()
+    variables["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["sh", "-ec", commands], cwd=folder, env=os.environ | variables, check=True)
 
 
@@ -37,10 +46,9 @@ def follow_manual(beginning, folder, **variables):
 def empty_database():
     """Yields its URL for libpq, and for FlowAI."""
     ours, name = os.environ["DATABASE_URL"].rpartition("/")[0], f"moved_{uuid4().hex}"
-    server = f"postgres://flowai@/{{}}?host={ours.partition(':5432/')[2]}"
-    with psycopg.connect(server.format("postgres"), autocommit=True) as connection:
+    with psycopg.connect(server_url("postgres"), autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
-        yield server.format(name), f"{ours}/{name}"
+        yield server_url(name), f"{ours}/{name}"
 
 
 def ask(person, text):

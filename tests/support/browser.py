@@ -1,6 +1,8 @@
+import os
 import shutil
 from contextlib import contextmanager
 
+import pytest
 from django.conf import settings
 from django.test import Client
 from playwright.sync_api import sync_playwright
@@ -9,7 +11,8 @@ from playwright.sync_api import sync_playwright
 @contextmanager
 def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert path, "The browser tests need Chromium on PATH."
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need Chromium on PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
