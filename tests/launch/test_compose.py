@@ -13,6 +13,8 @@ import pytest
 import redis
 
 from flowai.launch.eviction import refuse_eviction
+from flowai.launch.programs import find_or_fetch
+from flowai.launch.redis import WANTED
 from flowai.launch.terminal import LaunchError
 from tests.launch.compose import LASTING, ROOT, Stack, redis_server, running
 from tests.launch.support import FLOWAI, eventually, flowai
@@ -35,10 +37,10 @@ def server_url(database):
 
 def follow_manual(beginning, folder, **variables):
     [commands] = re.findall(rf"```sh\n *({beginning}.*?)```", MANUAL, re.DOTALL)
-    # A PostgreSQL that FlowAI has downloaded is not on the PATH.
+    # The tools of a server that FlowAI has downloaded are not on the PATH.
     with psycopg.connect(server_url("postgres")) as connection:
         [tools] = connection.execute("SELECT setting FROM pg_config WHERE name = 'BINDIR'").fetchone()
-    variables["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
+    variables["PATH"] = os.pathsep.join([tools, str(find_or_fetch(WANTED, supervisor=None).parent), os.environ["PATH"]])
     subprocess.run(["sh", "-ec", commands], cwd=folder, env=os.environ | variables, check=True)
 
 
