@@ -1,6 +1,7 @@
 """History reaches PostgreSQL exactly once and in order, and one bad row never blocks the others."""
 
 import asyncio
+from collections import Counter
 
 import pytest
 from django.db import OperationalError, connection
@@ -160,25 +161,29 @@ def test_a_send_that_got_no_answer_is_not_repeated_once_its_status_has_come_thou
         assert eventually(lambda: bia.received)[0].text == "heard next"
 
 
-def test_meeting_a_contact_reads_no_other_contacts_rows(idle_site):
-    async def meet_strangers():
-        reception, line = Reception(), line_from("shop", snapshot)
-        for number in range(200):
+def test_meeting_a_contact_reads_no_other_contacts_rows_on_a_plan_made_for_new_tables(idle_site):
+    with connection.cursor() as cursor:
+        # As on a new installation, whatever PostgreSQL has learnt from earlier tests.
+        cursor.execute("TRUNCATE sessions_app_contact CASCADE")
+        cursor.execute("DELETE FROM pg_statistic WHERE starelid::regclass::text LIKE 'sessions_app_c%'")
+    rows_read = "SELECT relname, seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE idx_scan > 0"
+
+    async def meet(reception, numbers):
+        for number in numbers:
             sender = Sender(phone=f"5511{number}", user_id=f"BR.{number}")
             await reception.meet(introduce(line, f"wa-{number}", sender))
-        await reception.aclose()
 
-    def rows_read():
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT sum(n_tup_ins) FILTER (WHERE relname = 'sessions_app_chat'),"
-                " sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables WHERE relname LIKE 'sessions_app_c%'"
-            )
-            return cursor.fetchone()
+    async def measure():
+        reception = Reception()
+        await meet(reception, range(300))
+        async with reception._connection.transaction():
+            before = Counter(dict(await (await reception._connection.execute(rows_read)).fetchall()))
+            await meet(reception, [7, 300])
+            after = Counter(dict(await (await reception._connection.execute(rows_read)).fetchall()))
+        await reception.aclose()
+        return after - before
 
     idle_site.load(PARROT)
-    snapshot = snapshot_of(Channel.objects.get(type="whatsapp"))
-    inserted, read = rows_read()
-    asyncio.run(meet_strangers())
-    eventually(lambda: rows_read()[0] >= inserted + 200)
-    assert rows_read()[1] - read < 200 * 25
+    line = line_from("shop", snapshot_of(Channel.objects.get(type="whatsapp")))
+    read = asyncio.run(measure())
+    assert 0 < read.total() < 50, read
